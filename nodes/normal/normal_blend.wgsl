@@ -8,7 +8,8 @@ fn node(
     detail: vec3f,
 ) -> vec3f {
     let tilted = unit(base);
-    let axis = cross(surface.normal, tilted);
-    let across = cross(axis, detail);
-    return unit(detail + across + cross(axis, across) / max(1.0 + dot(surface.normal, tilted), 1e-4));
+    // The shortest turn from one normal to another is two reflections.
+    let between = surface.normal + tilted;
+    let reflected = detail - between * (dot(between, detail) / max(dot(between, tilted), 1e-4));
+    return reflected + tilted * (2.0 * dot(surface.normal, detail));
 }

@@ -44,8 +44,13 @@ impl Turns {
         draw: impl FnOnce() -> Result<T, E>,
     ) -> Result<Option<T>, E> {
         _ = self.gpu.device.poll(wgpu::PollType::Poll);
-        // A software driver blocks a submission until the one before it is done.
-        let room = if self.gpu.is_software() { 1 } else { 24 };
+        let room = match (self.gpu.is_software(), is_edit) {
+            // A software driver blocks a submission until the one before it is done.
+            (true, _) => 1,
+            // The next edit would wait behind every frame of an animation that is queued.
+            (false, false) => 2,
+            (false, true) => 24,
+        };
         let gives_way = drawer == Drawer::Preview && self.last.get() == drawer && self.is_sharing.get();
         if gives_way || Arc::strong_count(&self.unfinished) > room {
             self.refuse(drawer, is_edit);

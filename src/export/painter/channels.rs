@@ -1,6 +1,5 @@
 //! Which of a texture set's channels each texture on the mesh is painted in.
 
-use super::subject_of;
 use crate::compile::Filter;
 use crate::diagnostic::Diagnostic;
 use crate::export::code::Layout;
@@ -83,7 +82,7 @@ impl<'d> Channels<'d> {
                 users.next().map(Channel::User).ok_or_else(|| {
                     Diagnostic::error(format!("Substance Painter's {USER_CHANNELS} user channels are all taken"))
                         .help("pack several masks into the channels of one texture")
-                        .on(subject_of(texture))
+                        .on(texture.subject.clone())
                 })
             };
             let color = map.filter(fits).map_or_else(&mut user, |map| Ok(Channel::Map(map)))?;

@@ -53,16 +53,11 @@ impl Dialect for Painter {
             if design.passes.iter().any(|pass| pass.code.text.contains(&call)) {
                 let message =
                     format!("Substance Painter has no mip levels of `{}`, and blurs it instead", texture.name);
-                problems.push(Diagnostic::error(message).on(subject_of(texture)).into_warning());
+                problems.push(Diagnostic::error(message).on(texture.subject.clone()).into_warning());
             }
         }
         problems
     }
-}
-
-fn subject_of(texture: &Texture) -> Subject {
-    let is_param = texture.shown.position != usize::MAX;
-    if is_param { Subject::param(&texture.name, None) } else { Subject::node(OUTPUT) }
 }
 
 fn refusals_of(pass: &Pass) -> Vec<Diagnostic> {

@@ -58,7 +58,7 @@ struct Surface {
 
 // A vector of length 1, or zero if `v` is zero.
 fn unit(v: vec3f) -> vec3f {
-    return v * inverseSqrt(max(dot(v, v), 1e-36));
+    return v * inverseSqrt(dot(v, v) + 1e-36);
 }
 
 fn world_to_tangent(surface: Surface, v: vec3f) -> vec3f {

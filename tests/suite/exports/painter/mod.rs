@@ -71,8 +71,7 @@ fn every_node_compiles_or_is_refused() {
 fn the_unlit_gallery_looks_as_it_does_here() {
     for name in UNLIT_GALLERY {
         let mut graph = load(name);
-        // The hologram's jitter needs a vertex stage, and the viewport draws only the sphere's front.
-        graph.apply(Edit::set(OUTPUT, "cull", "back")).unwrap();
+        // The hologram's jitter needs a vertex stage.
         graph.apply(Edit::SetInput { node: OUTPUT.into(), port: "position_offset".into(), value: None }).unwrap();
         let export = export(&graph);
         let mut viewport = Viewport::of(&export, "test", 128);
