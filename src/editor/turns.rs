@@ -62,6 +62,11 @@ impl Turns {
         drawn.map(Some)
     }
 
+    pub fn is_idle(&self) -> bool {
+        _ = self.gpu.device.poll(wgpu::PollType::Poll);
+        Arc::strong_count(&self.unfinished) == 1
+    }
+
     /// Leaves a picture for a later frame.
     fn refuse(&self, drawer: Drawer, is_edit: bool) {
         self.refused

@@ -192,7 +192,9 @@ impl Preview {
         let size = document.stopwatch.pace.size(show.material(), size);
         let last = self.drawn.as_ref().filter(|(drawn, ..)| drawn.ptr_eq(&Arc::downgrade(look)));
         let (is_new, is_edit) = (last.is_none(), last.is_none_or(|(_, then, _)| *then != now));
-        let has_moved = self.is_animated && last.is_some_and(|(.., time)| *time != self.time);
+        // The interpreter's frames are slow, and the next edit would wait behind each that is queued.
+        let has_room = show.material().interpreted_work().is_none() || services.turns.is_idle();
+        let has_moved = self.is_animated && has_room && last.is_some_and(|(.., time)| *time != self.time);
         let mut drawn_time = self.time;
         // The canvas changes only with a picture on it, so that a new size never shows as a blank.
         let draw = || {
