@@ -82,7 +82,7 @@ impl Changes {
 }
 
 /// Refuses pipes and devices, which a graph could name to make a read last for ever.
-fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
     if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(io::Error::other("it is not a regular file")) }
 }
 

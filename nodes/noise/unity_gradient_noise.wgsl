@@ -8,10 +8,7 @@ fn chance(cell: vec2f, hash: i32) -> f32 {
         let wrapped = vec2u(abs(cell - 289.0 * floor((cell + 0.5) / 289.0)));
         return f32(permuted(permuted(wrapped.x) + wrapped.y) % 41u) / 20.5 - 1.0;
     }
-    let bits = bitcast<vec2u>(vec2i(cell));
-    let row = bits.y ^ 0x41c64e6du;
-    let product = (bits.x + row) * row;
-    return f32(((product ^ (product >> 5u)) * 0x27d4eb2du) >> 8u) / 16777215.0;
+    return hash_cell_as_unity(cell).x;
 }
 
 fn slope(point: vec2f, corner: vec2f, hash: i32) -> f32 {

@@ -2,10 +2,7 @@ fn height(cell: vec2f, hash: i32) -> f32 {
     if hash == 1 {
         return fract(43758.5453 * sin(dot(cell, vec2f(12.9898, 78.233))));
     }
-    let bits = bitcast<vec2u>(vec2i(cell));
-    let row = bits.y ^ 0x41c64e6du;
-    let product = (bits.x + row) * row;
-    return f32(((product ^ (product >> 5u)) * 0x27d4eb2du) >> 8u) / 16777215.0;
+    return hash_cell_as_unity(cell).x;
 }
 
 fn octave(point: vec2f, hash: i32) -> f32 {

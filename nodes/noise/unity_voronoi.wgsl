@@ -10,11 +10,7 @@ fn chance(cell: vec2f, hash: i32) -> vec2f {
     if hash == 1 {
         return fract(sin(cell.x * vec2f(15.27, 47.63) + cell.y * vec2f(99.41, 89.98)));
     }
-    let bits = bitcast<vec2u>(vec2i(cell));
-    let row = bits.y ^ 0x41c64e6du;
-    let product = (bits.x + row) * row;
-    let mixed = (product ^ (product >> 5u)) * 0x27d4eb2du;
-    return vec2f(vec2u(mixed, row ^ (mixed << 3u)) >> vec2u(8u)) / 16777215.0;
+    return hash_cell_as_unity(cell);
 }
 
 /// The pattern of Unity's Voronoi, for imported graphs.

@@ -7,6 +7,7 @@ mod compile;
 mod edit;
 mod export;
 mod fmt;
+mod import;
 mod nodes;
 mod profile;
 mod reference;
@@ -51,6 +52,8 @@ enum Command {
     Bake(bake::BakeCommand),
     /// Write a graph as another engine's shader, material and textures
     Export(export::ExportCommand),
+    /// Convert a Unity Shader Graph, or a folder of them
+    Import(import::ImportCommand),
     /// Keep a folder's shaders and pictures current as its files change
     Watch(watch::Watch),
     /// Load and save graphs exactly as the editor does
@@ -78,6 +81,7 @@ pub fn run() -> ExitCode {
         Some(Command::Render(render)) => render.run(),
         Some(Command::Bake(bake)) => bake.run(),
         Some(Command::Export(export)) => export.run(),
+        Some(Command::Import(import)) => import.run(),
         Some(Command::Watch(watch)) => watch.run(),
         Some(Command::Fmt(fmt)) => fmt.run(),
         Some(Command::Nodes(nodes)) => nodes.run(),

@@ -287,6 +287,10 @@ impl Analysis {
             }
         }
         let Some(def) = def else { return };
+        if let Some(missing) = def.code().and_then(|code| code.placeholder.as_ref()) {
+            let problem = Diagnostic::error(format!("a placeholder for {missing}")).into_warning();
+            self.problems.push(problem.help("write its code, and delete `@placeholder`").on(Subject::node(&node.id)));
+        }
         let mut args = Vec::with_capacity(def.inputs.len());
         for (port @ (_, input), &given) in def.inputs.iter().enumerate().zip(wiring.of(index)) {
             args.push(inputs::resolve(self, graph, index, port, given).unwrap_or_else(|problem| {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::export::Engine;
 use crate::graph::IMAGE_SUFFIXES;
+use crate::import::unity;
 
 /// What a file dialog asks for. Those that save come with a name to suggest.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +38,10 @@ impl Dialogs for Native {
                 .collect()
         };
         match question {
-            Question::OpenGraph => dialog("Open a graph").add_filter("Graphs", &["toml"]).pick_file(),
+            Question::OpenGraph => {
+                let endings = either_case(&[&["toml", "ShaderGraph", "ShaderSubGraph"], &unity::SUFFIXES[..]].concat());
+                dialog("Open a graph").add_filter("Graphs, and Unity's Shader Graphs", &endings).pick_file()
+            }
             Question::OpenFolder => dialog("Open a folder").pick_folder(),
             Question::OpenImage => {
                 dialog("Choose an image").add_filter("Images", &either_case(&IMAGE_SUFFIXES)).pick_file()

@@ -11,6 +11,7 @@ use super::shelf::{Shelf, Which};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Changes, GRAPH_SUFFIX, Reads};
 use crate::graph::Graph;
+use crate::import::unity::is_unity_path;
 use crate::library::NODES_FOLDER;
 use crate::live::Watcher;
 
@@ -107,6 +108,9 @@ impl Editor {
 
     /// Opens a graph in a tab, or a folder with its first graph.
     pub(super) fn open(&mut self, path: PathBuf) {
+        if is_unity_path(&path) {
+            return self.import(path);
+        }
         let watcher = self.services.watcher.clone();
         let work = move || {
             let path = files::absolute(&path);

@@ -25,6 +25,8 @@ const LOCK: &str = "lock";
 #[derive(Debug)]
 pub struct Home {
     pub gallery: PathBuf,
+    /// Holds the subgraphs of imports that have not been saved.
+    pub imports: PathBuf,
     /// This editor's own folder among the recovery folders.
     recovery: PathBuf,
     _lock: File,
@@ -60,7 +62,7 @@ impl Home {
             let recovery = tempfile::Builder::new().prefix("editor-").tempdir_in(all)?.keep();
             let lock = File::create(recovery.join(LOCK))?;
             lock.lock()?;
-            Ok(Self { gallery: folder.join("gallery"), recovery, _lock: lock })
+            Ok(Self { gallery: folder.join("gallery"), imports: folder.join("imports"), recovery, _lock: lock })
         };
         open().map_err(|error| Diagnostic::unwritable(&folder, &error))
     }

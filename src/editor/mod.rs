@@ -15,6 +15,7 @@ mod exporting;
 mod faults;
 mod home;
 mod images;
+mod importing;
 mod jobs;
 mod look;
 mod menus;

@@ -132,10 +132,12 @@ impl Editor {
             }
             Prompt::Warned(done, warnings) => {
                 ui.heading(done.as_str());
-                for warning in warnings {
-                    ui.colored_label(theme::WARNING, warning.headline());
-                    warning.help.iter().for_each(|help| _ = ui.label(theme::dim(help)));
-                }
+                egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 220.0).show(ui, |ui| {
+                    for warning in warnings {
+                        ui.colored_label(theme::WARNING, warning.headline());
+                        warning.help.iter().for_each(|help| _ = ui.label(theme::dim(help)));
+                    }
+                });
                 buttons(ui, &["OK"], true)?;
             }
             Prompt::Bake(form) => {

@@ -76,11 +76,12 @@ impl Editor {
         let Some(document) = self.document(save.document) else { return };
         let is_own_file = document.file() == Some(&save.path);
         let (graph, known) = (document.graph().clone(), document.on_disk.clone().filter(|_| is_own_file));
-        let (gallery, watcher, Save { path, overwrite, .. }) =
-            (self.services.home.gallery.clone(), self.services.watcher.clone(), save.clone());
+        let (home, watcher, Save { path, overwrite, .. }) =
+            (self.services.home.clone(), self.services.watcher.clone(), save.clone());
         let work = move || -> Result<Saved, Diagnostic> {
-            // A template's images live in the editor's own folder, so they go along.
-            let copies = || collect(&graph, &path, |file| file.starts_with(&gallery));
+            // A template's images and an import's subgraphs live in the editor's own folder, so they go along.
+            let copies =
+                || collect(&graph, &path, |file| file.starts_with(&home.gallery) || file.starts_with(&home.imports));
             let found = disk::load(&path, &watcher);
             let is_expected =
                 |text: &Arc<str>| Some(text) == known.as_ref() || (is_own_file && **text == graph.to_text());

@@ -177,6 +177,24 @@ impl Graph {
         Self { edited: true, ..Self::blank(format!("version = {FORMAT_VERSION}\n").into()) }
     }
 
+    /// A new graph of these parts, in less time than an edit for each would take. No two nodes may share an id.
+    pub fn assembled(
+        description: &str,
+        params: IndexMap<String, Param>,
+        nodes: impl IntoIterator<Item = Node>,
+        notes: impl IntoIterator<Item = Note>,
+    ) -> Self {
+        let source = format!("# {description}\nversion = {FORMAT_VERSION}\n").into();
+        let named = |(number, note): (usize, Note)| {
+            (format!("{}_{}", if note.frame { "frame" } else { "note" }, number + 1), note)
+        };
+        let mut graph =
+            Self { source, params, notes: notes.into_iter().enumerate().map(named).collect(), ..Self::bare() };
+        nodes.into_iter().for_each(|node| _ = graph.insert(node));
+        graph.link_all();
+        graph
+    }
+
     /// The file that the graph belongs in, as an absolute path.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()

@@ -26,7 +26,7 @@ pub(crate) use node_file::validate;
 pub use outputs::{BLENDS, CULLS};
 pub use passes::{DEPTH_TESTS, LARGEST_PASS, MOST_PADDING, PassKind};
 pub use search::Search;
-pub use subgraph::geometry_of;
+pub use subgraph::{geometry_of, read as subgraph_node};
 pub use types::{TextureShape, Type};
 
 /// The name of the folders in which users keep their nodes.
@@ -142,7 +142,11 @@ impl Library {
 
 /// The nodes that ship in the binary, by name.
 pub fn built_in() -> impl Iterator<Item = Arc<NodeDef>> {
-    builtin::names().filter_map(|name| builtin::get(name)?.ok())
+    builtin::names().filter_map(built_in_node)
+}
+
+pub fn built_in_node(name: &str) -> Option<Arc<NodeDef>> {
+    builtin::get(name)?.ok()
 }
 
 fn names(search: &Search) -> BTreeSet<String> {

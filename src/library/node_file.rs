@@ -15,8 +15,18 @@ use super::{TextureShape, Type, title_of};
 use crate::diagnostic::Diagnostic;
 use crate::hashing::hash_of;
 
-const ANNOTATIONS: [&str; 9] =
-    ["title", "category", "synonyms", "swizzles", "inline", "when", "matcap_lookup", "function", "fragment_only"];
+const ANNOTATIONS: [&str; 10] = [
+    "title",
+    "category",
+    "synonyms",
+    "swizzles",
+    "inline",
+    "when",
+    "matcap_lookup",
+    "function",
+    "fragment_only",
+    "placeholder",
+];
 
 /// Reads a node. With `try_widths` naga judges its code, and a generic one keeps only the widths that pass.
 /// Without, as for a built-in node, which the tests have judged, only its signatures are parsed.
@@ -85,6 +95,7 @@ pub fn read(name: &str, category: &str, text: &str, try_widths: bool) -> Result<
             source,
             functions,
             matcap_lookup: docs.has("matcap_lookup"),
+            placeholder: text_of("placeholder"),
             swizzle: None,
         }),
         description: docs.prose,

@@ -10,6 +10,7 @@ mod effects;
 mod embedding;
 mod exports;
 mod gallery;
+mod import;
 mod interpreter;
 mod materials;
 mod meshes;

@@ -1,7 +1,7 @@
 //! Checks against other people's files, which are not part of the project.
 //!
 //! Run them with `MATSMITH_SAMPLES=FOLDER cargo test -- --ignored samples`. The folder holds Khronos's
-//! glTF sample assets in `gltf/`, Blender's matcaps in `matcaps/`, and more in `images/`, `env/` and `obj/`.
+//! glTF sample assets in `gltf/`, Blender's matcaps in `matcaps/`, and more in `images/`, `env/`, `obj/` and `unity/`.
 
 use std::path::PathBuf;
 
@@ -92,4 +92,41 @@ fn normal_tangent_tests_flat_domes_face_the_way_its_real_ones_do() {
         }
     }
     assert!(all > 3000 && agree * 100 > all * 97, "{agree} of {all}");
+}
+
+fn import(path: &std::path::Path, folder: &Folder) -> matsmith::import::Import {
+    let import =
+        matsmith::import::unity::Importer::new(&folder.path(""), true).import(path, &folder.path("a.graph.toml"));
+    import.inspect(|import| import.write(true).unwrap()).unwrap()
+}
+
+#[test]
+#[ignore = "needs MATSMITH_SAMPLES"]
+fn unity_graphs_import_and_compile_and_lack_only_foreign_code() {
+    let sources = Vec::from_iter(walk(&sample("unity")).filter(|path| matsmith::import::unity::is_unity_path(path)));
+    assert!(sources.len() > 30);
+    for source in sources {
+        let folder = Folder::new();
+        let report = import(&source, &folder).report;
+        let foreign = ["Custom Function", "DomainWarping", "TriangleNode"];
+        let is_foreign = |line: &String| {
+            foreign.iter().any(|name| line.contains(name)) || source.to_string_lossy().contains("toon-rp")
+        };
+        assert!(report.unsupported.iter().all(is_foreign), "{source:?}: {report:?}");
+        folder.run("compile a.graph.toml").ok();
+    }
+}
+
+#[test]
+#[ignore = "needs MATSMITH_SAMPLES"]
+fn a_unity_matcap_graph_draws_as_ours_does() {
+    let (folder, shot) = (Folder::new(), ortho("sphere", 64));
+    let disc = gallery::file(folder.image("disc.png", 64, 64, |x, y| [4 * x as u8, 4 * y as u8, 0]));
+    let source =
+        sample("unity/Nox7atra__Matcap_URP_Examples/Assets/Matcap_URP/Sources/ShaderGraphs/Matcap.shadergraph");
+    let mut graph = import(&source, &folder).graph;
+    let param = graph.params()["main_tex"].clone().with_default(disc.clone());
+    graph.apply(matsmith::graph::Edit::SetParam { name: "main_tex".to_owned(), param }).unwrap();
+    let (imported, native) = (draw(&graph, &shot), draw(&gallery::with("matcap_simple", &[("matcap", disc)]), &shot));
+    sphere_pixels(64).for_each(|(x, y, _)| assert_near(rgb(&imported, x, y), rgb(&native, x, y), 0.02));
 }

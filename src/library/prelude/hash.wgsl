@@ -42,3 +42,12 @@ fn hash_lattice_point_2d(cell: vec2f, period: vec2f, seed: i32) -> vec3f {
 fn period_if_whole(count: vec2f) -> vec2f {
     return select(vec2f(0.0), abs(count), fract(count) == vec2f(0.0));
 }
+
+// Two numbers in 0..1 for a lattice point, which give Unity's noises their patterns.
+fn hash_cell_as_unity(cell: vec2f) -> vec2f {
+    let bits = bitcast<vec2u>(vec2i(cell));
+    let row = bits.y ^ 0x41c64e6du;
+    let product = (bits.x + row) * row;
+    let mixed = (product ^ (product >> 5u)) * 0x27d4eb2du;
+    return vec2f(vec2u(mixed, row ^ (mixed << 3u)) >> vec2u(8u)) / 16777215.0;
+}

@@ -3,6 +3,7 @@
 use eframe::egui::{Key, pos2, vec2};
 
 use super::driver::*;
+use crate::import::writer::Writer;
 use crate::support::{Folder, unlit};
 
 fn sampling(file: &str) -> String {
@@ -222,4 +223,37 @@ fn the_export_menu_writes_the_unsaved_graph_or_says_why_not_and_samples_are_coun
     user.click("Export");
     user.click("Godot…");
     user.until("the refusal", |user| user.sees("Not exported to Godot") && user.sees("node `old`"));
+}
+
+#[test]
+fn a_dropped_unity_graph_opens_with_its_report_and_saves_with_its_subgraph() {
+    use serde_json::json;
+
+    let (folder, mut inner, mut writer) = (Folder::new(), Writer::default(), Writer::default());
+    let green = inner.constant(&[0.0, 1.0, 0.0]);
+    inner.giving(&[("Out", "Vector3", green)]);
+    folder.write("Assets/Green.shadersubgraph", inner.current());
+    folder.write("Assets/Green.shadersubgraph.meta", format!("guid: {:032x}", 5));
+    let reference = json!({ "m_SerializedSubGraph": format!("{:032x}", 5) });
+    let color = writer.call("SubGraph", "> Out:Vector3", reference, &[], json!({}));
+    // Unity's nodes are smaller than ours, and these all stand on one spot.
+    let crowded = json!({ "m_DrawState": { "m_Position": { "x": 0, "y": 0 } } });
+    writer.call("Exposure", "> Out:Vector3", crowded.clone(), &[], json!({}));
+    writer.sample(crowded, &[]);
+    folder.write("Assets/Leaf.shadergraph", writer.showing(color, false));
+
+    let mut user = User::editing(&folder, &flat("#ff0000"));
+    user.drop_file("Assets/Leaf.shadergraph");
+    user.until("the report", |user| user.sees("not carried over: Exposure"));
+    user.click("OK");
+    user.until("green", |user| user.preview_centre() == [0, 255, 0] && user.sees("1 problem"));
+    let cards = ["sub_graph", "exposure", "sample_texture_2d"].map(|id| user.node(id));
+    assert!((0..3).all(|card| !cards[card].intersects(cards[(card + 1) % 3])), "{cards:?}");
+
+    user.answer("mine/leaf.graph.toml");
+    user.keys(CTRL, Key::S);
+    user.until("the save", |user| user.sees("Saved leaf"));
+    assert!(folder.read("mine/leaf.graph.toml").contains("\"lib/Green.graph.toml\""));
+    folder.run("check mine").ok();
+    assert_eq!(std::fs::read_dir(folder.path("Assets")).unwrap().count(), 3);
 }

@@ -1,0 +1,98 @@
+//! `matsmith import`.
+
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::{Outcome, report};
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::files::{self, GRAPH_SUFFIX};
+use crate::import::Report;
+use crate::import::unity::{Importer, is_unity_path};
+
+#[derive(clap::Args)]
+pub struct ImportCommand {
+    /// A .shadergraph or a .shadersubgraph, or a folder of them
+    file: PathBuf,
+    /// NAME.graph.toml, or for a folder the one that mirrors it. Subgraphs go to `subgraphs` beside it
+    #[arg(short, long, value_name = "FILE or DIR")]
+    output: PathBuf,
+    /// Replace files that hold something else
+    #[arg(long)]
+    force: bool,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl ImportCommand {
+    pub fn run(self) -> Outcome {
+        if self.file.is_dir() {
+            return self.batch();
+        }
+        let destination = match self.output.is_dir() {
+            true => self.output.join(files::name_of(&self.file.with_extension("")) + GRAPH_SUFFIX),
+            false => self.output.clone(),
+        };
+        let mut importer = Importer::new(files::folder_of(&files::absolute(&destination)), self.force);
+        let import = importer.import(&self.file, &destination)?;
+        import.write(self.force)?;
+        if self.json {
+            return report::json(
+                json!({ "unsupported": import.report.unsupported, "warnings": import.report.warnings }),
+            );
+        }
+        import.report.diagnostics().iter().for_each(|line| report::line(line.render(true)));
+        let written = import.subgraphs.iter().chain([&import.graph]).filter_map(|graph| graph.path());
+        written.for_each(|path| report::line(format_args!("wrote {}", files::shown(path))));
+        Ok(())
+    }
+
+    /// A file that fails does not stop the others.
+    fn batch(&self) -> Outcome {
+        let (root, mut importer) = (files::absolute(&self.file), Importer::new(&self.output, self.force));
+        let within = |source: &Path| source.strip_prefix(&root).unwrap_or(source).to_owned();
+        let place =
+            |source: PathBuf| (importer.reserve(&source, files::folder_of(&self.output.join(within(&source)))), source);
+        let jobs: Vec<(PathBuf, PathBuf)> = files::walk(&root).filter(|file| is_unity_path(file)).map(place).collect();
+        if jobs.is_empty() {
+            return Err(Diagnostic::error(format!("`{}` holds no Shader Graph files", files::shown(&root))).into());
+        }
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} graphs");
+        let bar =
+            ProgressBar::new(jobs.len() as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let (mut all, mut failures, mut whole) = (Report::default(), Vec::new(), 0);
+        for (number, (destination, source)) in jobs.iter().enumerate() {
+            let name = within(source).display().to_string();
+            let outcome = importer
+                .import(source, destination)
+                .and_then(|import| import.write(self.force).map(|()| import.report));
+            bar.suspend(|| report::line(format_args!("[{}/{}] {name}", number + 1, jobs.len())));
+            match outcome {
+                Ok(own) => {
+                    bar.suspend(|| {
+                        own.diagnostics().iter().filter(|_| !self.json).for_each(|line| report::line(line.render(true)))
+                    });
+                    whole += usize::from(own.unsupported.is_empty());
+                    all.unsupported.extend(own.unsupported.iter().map(|line| format!("{name}: {line}")));
+                    all.warnings.extend(own.warnings.iter().map(|line| format!("{name}: {line}")));
+                }
+                Err(problem) => failures.push(problem),
+            }
+            bar.inc(1);
+        }
+        bar.finish_and_clear();
+        let (imported, failed) = (jobs.len() - failures.len(), failures.len());
+        let (count, folder) = (report::count(imported, "graph"), files::shown(&files::absolute(&self.output)));
+        report::line(format_args!(
+            "imported {count} into {folder}: {whole} whole, {} with placeholders; {failed} failed",
+            imported - whole
+        ));
+        if self.json {
+            let errors: Vec<String> = failures.iter().map(Diagnostic::headline).collect();
+            report::json(json!({ "unsupported": all.unsupported, "warnings": all.warnings, "errors": errors }))?;
+        }
+        if failures.is_empty() { Ok(()) } else { Err(Problems(failures)) }
+    }
+}

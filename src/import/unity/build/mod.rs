@@ -1,0 +1,307 @@
+//! Builds a native graph from a Unity one, node by node.
+
+mod inputs;
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::coding::Coding;
+use super::deliver::{Courier, Signal, choose};
+use super::document::{Document, UnityNode};
+use super::form::{Form, MAIN, Spec, Template};
+use super::json::Fields;
+use super::params::Params;
+use super::plan::Plan;
+use super::project::Project;
+use super::subgraphs::{Callee, Calls};
+use super::table::TABLE;
+use super::textures::{self, Sampling, Texture};
+use super::{lights, placeholder, shaped, surface};
+use crate::files;
+use crate::graph::{Graph, Node, Note, OUTPUT, Value};
+use crate::hashing::FastMap;
+use crate::import::Report;
+use crate::import::draft::{Draft, Spot, Typed, source_of, text_of};
+use crate::import::layout::{self, STEP};
+use crate::import::names::snake_case;
+use crate::library::{Body, PortType, Type};
+
+pub struct Job<'j> {
+    pub document: &'j Document,
+    pub calls: &'j Calls,
+    pub source: &'j Path,
+    pub destination: &'j Path,
+}
+
+struct Builder<'b> {
+    job: &'b Job<'b>,
+    project: &'b mut Project,
+    report: Report,
+    params: Params,
+    plan: Plan,
+    draft: Draft,
+    courier: Courier,
+    /// By node and slot.
+    signals: Vec<Vec<Signal>>,
+    /// By node: its form's nodes in the draft, by their names in the form.
+    made: Vec<FastMap<String, usize>>,
+}
+
+/// The `inherited` report is that of its subgraphs.
+pub fn build(job: &Job<'_>, project: &mut Project, inherited: Report) -> Result<Callee, String> {
+    let document = job.document;
+    let mut builder = Builder {
+        job,
+        project,
+        report: Report::default(),
+        params: Params::of(document),
+        plan: Plan::of(document),
+        draft: Draft::default(),
+        courier: Courier::default(),
+        signals: document.nodes.iter().map(|node| vec![Signal::new(); node.slots.len()]).collect(),
+        made: vec![FastMap::default(); document.nodes.len()],
+    };
+    if builder.plan.has_loop {
+        builder.report.warn("a wire that closed a loop is left out".to_owned());
+    }
+    let (output, results) = match document.is_subgraph {
+        true => surface::results(document, &mut builder.report),
+        false => (surface::form(document, &mut builder.report), Vec::new()),
+    };
+    let order = builder.plan.order.clone();
+    for &node in order.iter().rev() {
+        let forms = if node == document.output { vec![Cow::Owned(output.clone())] } else { builder.forms(node)? };
+        builder.settle(node, forms);
+    }
+    order.iter().try_for_each(|&node| builder.build_node(node))?;
+
+    let params = (0..document.properties.len()).filter_map(|property| builder.param(property)).collect();
+    let is_kept = builder.kept(&order);
+    let Builder { draft, mut report, params: names, .. } = builder;
+    report.extend(&inherited);
+    let mut nodes = draft.finish(&is_kept);
+    let mut notes = layout::arrange(&mut nodes, document.notes.clone(), &document.groups);
+    let corner = nodes.iter().filter_map(|made| made.node.place).chain(notes.iter().map(|note| note.at));
+    notes.extend(report_note(&report, corner.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or_default()));
+
+    let description = format!("Imported from Unity's {}.", files::name_of(job.source).replace(char::is_control, " "));
+    let nodes = nodes.into_iter().map(|made| made.node);
+    let graph = Graph::assembled(&description, params, nodes, notes).with_path(job.destination);
+    let mut subgraphs: Vec<Graph> = Vec::new();
+    let callees = order.iter().filter_map(|node| job.calls.get(node)?.as_ref().ok());
+    for used in callees.flat_map(|callee| callee.subgraphs.iter().chain([&callee.graph])) {
+        if subgraphs.iter().all(|other| other.path() != used.path()) {
+            subgraphs.push(used.clone());
+        }
+    }
+    Ok(Callee { graph, subgraphs, report, properties: document.properties.clone(), params: names, results })
+}
+
+/// The report as a note on the canvas, above the nodes.
+fn report_note(report: &Report, [left, top]: [f64; 2]) -> Option<Note> {
+    let lines: Vec<String> = report.diagnostics().iter().map(|line| format!("• {}", line.message)).collect();
+    let rows: usize = lines.iter().map(|line| line.chars().count().div_ceil(90)).sum();
+    let size = [680.0, 48.0 + 17.0 * rows as f64];
+    let text = format!("From the import\n{}", lines.join("\n"));
+    (rows > 0).then(|| Note { text, frame: false, at: [left, top - size[1] - 30.0], size })
+}
+
+impl Builder<'_> {
+    fn folder(&self) -> &Path {
+        files::folder_of(self.job.destination)
+    }
+
+    /// Those that fit, or else a placeholder.
+    fn forms(&mut self, position: usize) -> Result<Vec<Cow<'static, Form>>, String> {
+        let (document, planned) = (self.job.document, &self.plan.nodes[position]);
+        let node = &document.nodes[position];
+        let own = |forms: Vec<Form>| -> Vec<Cow<'static, Form>> { forms.into_iter().map(Cow::Owned).collect() };
+        let (mut forms, why) = match (node.class.as_str(), self.job.calls.get(&position)) {
+            // These have gone into the output, or into inlined nodes.
+            ("" | "Block", _) => return Ok(own(vec![Form::default()])),
+            (_, Some(Ok(callee))) => (
+                own(vec![callee.form(node, document, &self.params, self.folder())?]),
+                "its subgraph has other inputs now",
+            ),
+            (_, Some(Err(why))) => (Vec::new(), why.as_str()),
+            ("CustomFunction", _) => {
+                let code = placeholder::code(node, self.job.source, self.project);
+                let why = if code.is_some() { "its HLSL must be written in WGSL" } else { "its HLSL file is missing" };
+                (own(Vec::from_iter(lights::form(node, code.as_deref()))), why)
+            }
+            (class, _) => match (shaped::forms(node, planned, document, &self.params), TABLE.as_ref()?.get(class)) {
+                (Some(forms), _) => (own(forms), "it is set up in a way that has no match here"),
+                (_, Some(forms)) => (forms.iter().map(Cow::Borrowed).collect(), "its settings have no match here"),
+                _ if class.ends_with("Master") => (Vec::new(), "only the active master node is the output"),
+                _ => (Vec::new(), "Matsmith has no such node"),
+            },
+        };
+        forms.retain(|form| {
+            form.templates.is_empty() && form.out.is_empty() || self.plan.fits(form, position, document)
+        });
+        Ok(if forms.is_empty() { own(vec![self.placeholder(position, why)]) } else { forms })
+    }
+
+    fn placeholder(&mut self, position: usize, why: &str) -> Form {
+        let node = &self.job.document.nodes[position];
+        self.report.refuse(format!("{}: {why}", placeholder::name(node)));
+        // A function that is set to a file may still hold the text that it had before.
+        let body = Some(node.fields.text("m_FunctionBody")).filter(|body| body.contains(';'));
+        let code = placeholder::code(node, self.job.source, self.project).or(body.map(str::to_owned));
+        placeholder::form(node, &self.plan.nodes[position], why, code.as_deref())
+    }
+
+    fn settle(&mut self, position: usize, forms: Vec<Cow<'static, Form>>) {
+        let node = &self.job.document.nodes[position];
+        let is_srgb = |slot: usize| match self.job.calls.get(&position) {
+            Some(callee) => callee.as_ref().is_ok_and(|callee| callee.takes_srgb_gradient(node, slot)),
+            None => node.class == "SampleGradient" && node.fields.integer("m_SGVersion") == 0,
+        };
+        self.plan.settle(position, node, forms, is_srgb);
+        let is_srgb =
+            self.plan.nodes[position].slots.iter().any(|port| port.is_srgb && port.ty == Some(Type::Gradient));
+        node.property.filter(|_| is_srgb).into_iter().for_each(|property| self.params.mark_srgb(property));
+    }
+
+    fn build_node(&mut self, position: usize) -> Result<(), String> {
+        let (node, forms) = (&self.job.document.nodes[position], std::mem::take(&mut self.plan.nodes[position].forms));
+        let planned = &self.plan.nodes[position];
+        let cost = |form: &&Cow<'_, Form>| {
+            let conversions = |(slot, coding): (usize, Coding)| {
+                let Some((source, output)) = planned.slots[slot].source else {
+                    return usize::from(coding == Coding::Tangent);
+                };
+                choose(&self.signals[source][output], planned.slots[slot].demand, coding).map_or(0, |(_, cost)| cost)
+            };
+            let mut slots: Vec<(usize, Coding)> = form.slots(node).collect();
+            slots.sort_by_key(|(slot, coding)| (*slot, *coding as u8));
+            slots.dedup();
+            slots.into_iter().map(conversions).sum::<usize>() + planned.unmet_wishes(form, node)
+        };
+        let built = forms.iter().min_by_key(cost).ok_or("no form fits its wires".to_owned());
+        match built.and_then(|form| self.build_form(position, form)) {
+            Err(why) if position != self.job.document.output => {
+                let form = self.placeholder(position, &why);
+                self.build_form(position, &form)
+            }
+            built => built,
+        }
+    }
+
+    fn build_form(&mut self, position: usize, form: &Form) -> Result<(), String> {
+        let node = &self.job.document.nodes[position];
+        let title = form.title.as_ref().or(Some(&node.title).filter(|title| !title.is_empty())).unwrap_or(&node.class);
+        let is_output = position == self.job.document.output;
+        let before_main = form.templates.iter().position(|template| template.name == MAIN).unwrap_or(0);
+        self.made[position].clear();
+        for (number, template) in form.templates.iter().enumerate() {
+            let id = match (template.name == MAIN, is_output) {
+                (true, true) => OUTPUT.to_owned(),
+                (true, false) => snake_case(title),
+                (false, true) => template.name.clone(),
+                (false, false) => format!("{}_{}", snake_case(title), template.name),
+            };
+            let shift = if number < before_main { -STEP } else { 0.0 };
+            let made = self.build_template(
+                position,
+                template,
+                id,
+                Spot { at: [node.at[0] + shift, node.at[1]], group: node.group },
+            )?;
+            self.draft.nodes[made].is_implicit = node.is_implicit;
+            self.made[position].insert(template.name.clone(), made);
+        }
+        let spot = Spot { at: node.at, group: node.group };
+        for (number, (slot, _)) in
+            node.outputs().enumerate().filter(|_| !form.templates.is_empty() || !form.out.is_empty())
+        {
+            let specs = match form.zero_past_width && number >= self.plan.nodes[position].width {
+                true => vec![Value::Number(0.0).into()],
+                false => form.output(node, slot).unwrap_or_default(),
+            };
+            let mut way = |spec: &Spec| {
+                Some(
+                    self.value(position, spec, &PortType::Generic, spot)
+                        .transpose()?
+                        .map(|typed| (typed, spec.coding())),
+                )
+            };
+            self.signals[position][slot] = specs.iter().filter_map(&mut way).collect::<Result<_, _>>()?;
+        }
+        form.warn.iter().for_each(|warning| self.report.warn(format!("{}: {warning}", self.name_of(node))));
+        Ok(())
+    }
+
+    fn name_of(&self, node: &UnityNode) -> String {
+        match self.job.document.property_of(node) {
+            Some(property) => format!("Property `{}`", property.label()),
+            None if node.title.is_empty() || node.class == "CustomFunction" => placeholder::name(node),
+            None => node.title.clone(),
+        }
+    }
+
+    fn build_template(
+        &mut self,
+        position: usize,
+        template: &Template,
+        id: String,
+        spot: Spot,
+    ) -> Result<usize, String> {
+        let (document, mut inputs) = (self.job.document, Vec::new());
+        let node = &document.nodes[position];
+        let code = template.inputs.iter().map(|(port, spec)| match spec {
+            Spec::Literal(value) => (port.as_str(), text_of(value)),
+            _ => (port.as_str(), None),
+        });
+        let def = template.def.clone().map_or_else(|| self.draft.ports(&template.kind, &Vec::from_iter(code)), Ok)?;
+        let before = Spot { at: [spot.at[0] - STEP, spot.at[1]], ..spot };
+        for (port, spec) in &template.inputs {
+            let (_, input) = def.input(port).ok_or_else(|| format!("`{}` has no input `{port}`", def.name))?;
+            // A relay takes what comes, as a generic port does.
+            let is_relay =
+                matches!(def.body, Body::Relay) && input.ty == PortType::Any && self.is_dynamic(position, spec);
+            let value = self.value(position, spec, if is_relay { &PortType::Generic } else { &input.ty }, before)?;
+            inputs.extend(value.map(|value| (port.clone(), value)));
+        }
+        let texture =
+            template.inputs.iter().find(|(port, _)| port == "texture").and_then(|(_, spec)| spec.slot_in(node));
+        if let Some(texture) = texture.filter(|_| template.def.is_none() && def.input("wrap").is_some()) {
+            let sampler = node.inputs().find(|(_, slot)| slot.class == "SamplerState");
+            let Sampling { filter, wrap } =
+                sampler.and_then(|(_, slot)| Sampling::of_sampler(document, slot)).unwrap_or_else(|| {
+                    Texture::of(
+                        textures::holder(document, &node.slots[texture]),
+                        self.job.source,
+                        self.job.source,
+                        self.project,
+                    )
+                    .sampling
+                });
+            let unset = [("filter", filter), ("wrap", wrap)]
+                .into_iter()
+                .filter(|(port, _)| template.inputs.iter().all(|(own, _)| own != port));
+            inputs.extend(unset.map(|(port, option)| (port.to_owned(), Typed::literal(option.into()))));
+        }
+        self.draft.add(Node::new(id, &template.kind), def, inputs, spot)
+    }
+
+    fn is_dynamic(&self, position: usize, spec: &Spec) -> bool {
+        let node = &self.job.document.nodes[position];
+        spec.slot_in(node).is_some_and(|slot| node.slots[slot].kind().is_dynamic())
+    }
+
+    /// Each of the artist's nodes leaves one of ours at least. Helpers stay only if those read them.
+    fn kept(&self, order: &[usize]) -> Vec<bool> {
+        let mut is_kept = vec![false; self.draft.nodes.len()];
+        for &node in order.iter().rev().filter(|node| !self.job.document.nodes[**node].is_implicit) {
+            let is_read = self.made[node].values().any(|&made| is_kept[made]);
+            let mut waiting = Vec::from_iter(self.made[node].get(MAIN).copied().filter(|_| !is_read));
+            while let Some(made) = waiting.pop() {
+                if !std::mem::replace(&mut is_kept[made], true) {
+                    waiting.extend(self.draft.nodes[made].node.inputs.values().filter_map(source_of));
+                }
+            }
+        }
+        is_kept
+    }
+}

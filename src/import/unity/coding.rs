@@ -1,0 +1,137 @@
+//! How a value of ours can differ from Unity's, and the nodes that turn one into the other.
+
+use super::constants;
+use crate::graph::Value;
+use crate::import::draft::{Draft, Spot, Typed};
+use crate::library::Type;
+
+/// `table/README.md` defines each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Coding {
+    #[default]
+    Plain,
+    Uv,
+    UvOffset,
+    Mirror,
+    Negated,
+    OneMinus,
+    Degrees,
+    Tangent,
+    MirrorIn,
+    MirrorOut,
+    MirrorBoth,
+}
+
+impl Coding {
+    pub const ALL: [(&str, Self); 11] = [
+        ("plain", Self::Plain),
+        ("uv", Self::Uv),
+        ("uv_offset", Self::UvOffset),
+        ("mirror", Self::Mirror),
+        ("negated", Self::Negated),
+        ("one_minus", Self::OneMinus),
+        ("degrees", Self::Degrees),
+        ("tangent", Self::Tangent),
+        ("mirror_in", Self::MirrorIn),
+        ("mirror_out", Self::MirrorOut),
+        ("mirror_both", Self::MirrorBoth),
+    ];
+
+    /// Whether a dynamic slot of this type can have it, when so many of its channels are read.
+    pub fn suits(self, ty: Type, read: usize) -> bool {
+        let width = ty.width().unwrap_or(0);
+        match self {
+            Self::Plain => true,
+            Self::Uv | Self::UvOffset => width >= 2 && read <= 2,
+            Self::Mirror => width >= 2,
+            Self::Tangent => width >= 3 && read <= 3,
+            Self::Negated | Self::OneMinus | Self::Degrees => width >= 1,
+            Self::MirrorIn | Self::MirrorOut | Self::MirrorBoth => ty.side().is_some(),
+        }
+    }
+
+    /// Whether a matrix's inputs, and its outputs, are mirrored.
+    fn sides(self) -> [bool; 2] {
+        [Self::MirrorIn, Self::MirrorOut].map(|one| self == one || self == Self::MirrorBoth)
+    }
+
+    /// A constant of Unity's in this coding. `None` if that takes a node.
+    pub fn fold(self, value: &Value, width: usize) -> Option<Value> {
+        if self == Self::Plain {
+            return Some(value.clone());
+        }
+        if let Value::Matrix(rows) = value {
+            return Some(mirrored(rows, self.sides()));
+        }
+        let (mut channels, own) = value.channels()?;
+        match self {
+            Self::Uv => channels[1] = 1.0 - channels[1],
+            Self::UvOffset => channels[1] = -channels[1],
+            Self::Mirror => channels[0] = -channels[0],
+            Self::Negated => channels = channels.map(|channel| -channel),
+            Self::OneMinus => channels = channels.map(|channel| 1.0 - channel),
+            Self::Degrees => channels = channels.map(|channel| (channel.to_degrees() * 1e3).round() / 1e3),
+            _ => return None,
+        }
+        let treats_channels_alike = matches!(self, Self::Negated | Self::OneMinus | Self::Degrees);
+        Some(constants::vector(&channels, if treats_channels_alike { own } else { own.max(width).max(2) }))
+    }
+
+    /// Puts a plain value of which `width` channels are read into this coding, or with `is_decoding` takes it out.
+    pub fn apply(
+        self,
+        x: Typed,
+        is_decoding: bool,
+        width: usize,
+        draft: &mut Draft,
+        spot: Spot,
+    ) -> Result<Typed, String> {
+        let literal = |value: Value| Typed::literal(value);
+        let mut helper = |id: &str, kind: &str, inputs: &[(&str, Typed)]| draft.helper(id, kind, inputs, spot);
+        match self {
+            Self::Plain => Ok(x),
+            Self::Uv => {
+                let [tiling, offset] = [[1.0, -1.0], [0.0, 1.0]].map(|pair| literal(pair.into()));
+                helper("flip_v", "tiling_offset", &[("uv", x), ("tiling", tiling), ("offset", offset)])
+            }
+            Self::UvOffset => helper("negate_v", "multiply", &[("a", x), ("b", literal([1.0, -1.0].into()))]),
+            Self::Mirror => {
+                let width = x.ty.width().filter(|own| *own > 1).unwrap_or(width.max(2));
+                let signs = constants::vector(&[-1.0, 1.0, 1.0, 1.0], width);
+                helper("mirror_x", "multiply", &[("a", x), ("b", literal(signs))])
+            }
+            Self::Negated => helper("negate", "negate", &[("x", x)]),
+            Self::OneMinus => helper("one_minus", "one_minus", &[("x", x)]),
+            Self::Degrees => {
+                let kind = if is_decoding { "degrees_to_radians" } else { "radians_to_degrees" };
+                helper(kind, kind, &[("x", x)])
+            }
+            Self::Tangent => {
+                let [from, to] = if is_decoding { ["world", "tangent"] } else { ["tangent", "world"] };
+                let options = [("from_space", from), ("to_space", to), ("kind", "direction")];
+                let options = options.map(|(port, option)| (port, literal(option.into())));
+                helper(&format!("to_{to}"), "transform", &[&[("x", x)], &options[..]].concat())
+            }
+            Self::MirrorIn | Self::MirrorOut | Self::MirrorBoth => {
+                let identity: Vec<Vec<f64>> = Value::Matrix(Vec::new()).rows().into_iter().map(Vec::from).collect();
+                let (mirror, [takes, gives], mut x) = (literal(mirrored(&identity, [true, false])), self.sides(), x);
+                if takes {
+                    x = helper("mirror_in", "matrix_multiply", &[("a", x), ("b", mirror.clone())])?;
+                }
+                if gives { helper("mirror_out", "matrix_multiply", &[("a", mirror), ("b", x)]) } else { Ok(x) }
+            }
+        }
+    }
+}
+
+fn mirrored(rows: &[Vec<f64>], [takes, gives]: [bool; 2]) -> Value {
+    let signed = |(row, entries): (usize, &Vec<f64>)| {
+        let is_negated = |column: usize| (takes && column == 0) != (gives && row == 0);
+        entries
+            .iter()
+            .enumerate()
+            .map(|(column, entry)| if is_negated(column) { 0.0 - entry } else { *entry })
+            .collect()
+    };
+    Value::Matrix(rows.iter().enumerate().map(signed).collect())
+}

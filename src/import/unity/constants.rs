@@ -1,0 +1,94 @@
+//! Unity's colours, matrices and gradients as values of ours.
+
+use super::json::{Fields, Json, short};
+use crate::color::srgb_to_linear;
+use crate::graph::{Blend, Ramp, Value};
+
+/// A number, or a vector of `width` channels. Those that are missing are 0.
+pub fn vector(channels: &[f64], width: usize) -> Value {
+    let channel = |at: usize| short(channels.get(at).copied().unwrap_or(0.0));
+    if width > 1 { Value::Vector((0..width).map(channel).collect()) } else { Value::Number(channel(0)) }
+}
+
+/// In hex where that loses nothing.
+pub fn color(channels: &[f64], is_srgb: bool) -> Value {
+    let byte = |channel: &f64| {
+        let scaled = channel * 255.0;
+        ((scaled - scaled.round()).abs() < 0.01 && (0.0..=1.0).contains(channel)).then_some(scaled.round() as u8)
+    };
+    let bytes: Option<Vec<u8>> = channels.iter().map(byte).collect();
+    if let (true, Some([r, g, b, alpha @ ..])) = (is_srgb, bytes.as_deref()) {
+        return Value::Color { rgb: [*r, *g, *b], alpha: alpha.first().copied() };
+    }
+    let linear = |(at, &channel): (usize, &f64)| match is_srgb && at < 3 {
+        true => f64::from(srgb_to_linear(channel as f32)),
+        false => channel,
+    };
+    vector(&channels.iter().enumerate().map(linear).collect::<Vec<_>>(), channels.len())
+}
+
+/// The top left of a matrix whose fields are `e00` to `e33`.
+pub fn matrix(fields: &Json, side: usize) -> Value {
+    let entry =
+        |row: usize, column: usize| fields.number(&format!("e{row}{column}")).unwrap_or(f64::from(row == column));
+    Value::Matrix((0..side).map(|row| (0..side).map(|column| entry(row, column)).collect()).collect())
+}
+
+/// Unity holds at most this many colours, and as many alphas.
+const MOST_KEYS: usize = 8;
+
+/// Each with its place.
+struct Keys(Vec<(f64, Vec<f64>)>);
+
+impl Keys {
+    fn new(keys: impl Iterator<Item = (f64, Vec<f64>)>, width: usize) -> Self {
+        let mut keys: Vec<_> = keys.take(MOST_KEYS).collect();
+        keys.iter_mut().for_each(|(_, channels)| channels.resize(width, 0.0));
+        keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Self(if keys.is_empty() { vec![(0.0, vec![1.0; width])] } else { keys })
+    }
+
+    /// Just after `place`. A fixed gradient shows the next key there.
+    fn after(&self, place: f64, is_fixed: bool) -> Vec<f64> {
+        let next = self.0.partition_point(|key| key.0 <= place);
+        let ((start, from), (end, to)) = (&self.0[next.saturating_sub(1)], &self.0[next.min(self.0.len() - 1)]);
+        let share = if is_fixed || end <= start { 1.0 } else { (place - start) / (end - start) };
+        from.iter().zip(to).map(|(from, to)| from + share * (to - from)).collect()
+    }
+}
+
+/// The gradient of a Gradient node, or of a slot or a property, and whether Unity blends it in a way that we do not.
+pub fn gradient(holder: &Json, is_srgb: bool) -> (Value, bool) {
+    let engine = &holder["m_Value"];
+    let listed = |count: &str, place: &'static str, first: usize| {
+        (0..engine.integer(count)).map(move |key| {
+            let channels = engine.channels(&format!("key{key}")).into_iter().skip(first).collect();
+            (engine.integer(&format!("{place}{key}")) as f64 / 65535.0, channels)
+        })
+    };
+    let saved = |list: &str, place: &'static str| {
+        holder.list(list).iter().map(move |key| (key.number(place).unwrap_or(0.0), key.channels("")))
+    };
+    let colors = Keys::new(saved("m_SerializableColorKeys", "w").chain(listed("m_NumColorKeys", "ctime", 0)), 3);
+    let alphas = Keys::new(saved("m_SerializableAlphaKeys", "y").chain(listed("m_NumAlphaKeys", "atime", 3)), 1);
+    let mode = holder.integer("m_SerializableMode").max(engine.integer("m_Mode"));
+    let is_fixed = mode == 1;
+
+    let is_even = alphas.0.windows(2).all(|pair| pair[0].1 == pair[1].1);
+    let is_new = |(place, _): &&(f64, Vec<f64>)| !is_even && colors.0.iter().all(|key| key.0 != *place);
+    let between = alphas.0.iter().filter(is_new).map(|(place, _)| (*place, colors.after(*place, is_fixed)));
+    let mut stops: Vec<(f64, Vec<f64>)> = colors.0.iter().cloned().chain(between).collect();
+    stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if is_fixed {
+        // Our steps hold from their place on, so each starts where the one before it stood.
+        let places: Vec<f64> =
+            [(stops[0].0 - 1e-3).min(0.0)].into_iter().chain(stops.iter().map(|stop| stop.0)).collect();
+        stops.iter_mut().zip(places).for_each(|(stop, place)| *stop = (place, colors.after(place, true)));
+    }
+    let stop = |(place, rgb): (f64, Vec<f64>)| {
+        let alpha = alphas.after(place, is_fixed).into_iter().filter(|alpha| *alpha != 1.0);
+        ((place * 1e5).round() / 1e5, color(&rgb.into_iter().chain(alpha).collect::<Vec<_>>(), is_srgb))
+    };
+    let blend = if is_fixed { Blend::Step } else { Blend::Linear };
+    (Value::Ramp(Ramp { is_curve: false, stops: stops.into_iter().map(stop).collect(), blend }), mode == 2)
+}

@@ -1,0 +1,101 @@
+//! Properties, keywords and dropdowns as parameters.
+
+use super::constants;
+use super::document::{Document, Kind, Property};
+use super::json::Fields;
+use crate::graph::{Param, ParamType, Value};
+use crate::import::names::{Names, snake_case};
+use crate::library::Type;
+
+/// By the position of each property.
+#[derive(Clone, Debug, Default)]
+pub struct Params(Vec<Entry>);
+
+#[derive(Clone, Debug)]
+struct Entry {
+    /// `None` for what no parameter can be.
+    named: Option<(String, ParamType)>,
+    /// Whether the graph asks if it is given.
+    is_optional: bool,
+    /// Whether it is a gradient whose keys are sRGB.
+    is_srgb: bool,
+}
+
+fn kind_of(property: &Property) -> Option<ParamType> {
+    Some(match (property.class.as_str(), Kind::of(&property.class)) {
+        ("ShaderKeyword", _) if property.fields.integer("m_KeywordType") == 0 => ParamType::Bool,
+        ("ShaderKeyword" | "ShaderDropdown", _) => ParamType::Int,
+        ("Color", _) => ParamType::Color,
+        (_, Kind::Fixed(Type::Float)) if property.fields.integer("m_FloatType") >= 2 => ParamType::Int,
+        (_, Kind::Fixed(ty)) => ParamType::ALL.into_iter().find(|kind| Type::from(*kind) == ty)?,
+        _ => return None,
+    })
+}
+
+impl Params {
+    pub fn of(document: &Document) -> Self {
+        let mut names = Names::default();
+        let entry = |property: &Property| Entry {
+            named: kind_of(property).map(|kind| (names.take(&snake_case(property.label())), kind)),
+            is_optional: false,
+            is_srgb: false,
+        };
+        let mut entries: Vec<Entry> = document.properties.iter().map(entry).collect();
+        for node in document.nodes.iter().filter(|node| node.class == "BranchOnInputConnection" && document.is_subgraph)
+        {
+            let tested = node.input("Input").and_then(|slot| document.origin(slot).ok()?.property);
+            tested.into_iter().for_each(|property| entries[property].is_optional = true);
+        }
+        Self(entries)
+    }
+
+    pub fn name(&self, property: usize) -> Option<&str> {
+        self.0[property].named.as_ref().map(|(name, _)| name.as_str())
+    }
+
+    pub fn type_of(&self, name: &str) -> Option<Type> {
+        self.0
+            .iter()
+            .filter_map(|entry| entry.named.as_ref())
+            .find(|(own, _)| own == name)
+            .map(|(_, kind)| (*kind).into())
+    }
+
+    pub fn is_optional(&self, property: usize) -> bool {
+        self.0[property].is_optional
+    }
+
+    pub fn is_srgb(&self, property: usize) -> bool {
+        self.0[property].is_srgb
+    }
+
+    pub fn mark_srgb(&mut self, property: usize) {
+        self.0[property].is_srgb = true;
+    }
+
+    /// A property's parameter. The caller gives a texture or a gradient its default.
+    pub fn param(&self, position: usize, property: &Property) -> Option<(String, Param)> {
+        let ((name, kind), fields) = (self.0[position].named.clone()?, &property.fields);
+        let channels = fields.channels("m_Value");
+        let default = match kind {
+            ParamType::Bool => Value::Bool(fields.integer("m_Value") != 0),
+            // An HDR colour reaches Unity's shader as it is stored.
+            ParamType::Color if channels.len() == 4 => constants::color(&channels, fields.integer("m_ColorMode") == 0),
+            _ => constants::vector(&channels, Type::from(kind).width().unwrap_or(1)),
+        };
+        let entries = fields.list("m_Entries").iter().filter(|_| kind == ParamType::Int);
+        let entries: Vec<String> =
+            entries.enumerate().map(|(at, entry)| format!("{at}: {}", entry.text("displayName"))).collect();
+        let range = match fields.channels("m_RangeValues")[..] {
+            [low, high] if fields.integer("m_FloatType") == 1 && low != high => Some([low.min(high), low.max(high)]),
+            _ => (entries.len() > 1).then(|| [0.0, entries.len() as f64 - 1.0]),
+        };
+        let mut param = Param::new(kind, default);
+        param.default = param.default.filter(|_| !self.is_optional(position));
+        param.range = range;
+        param.label = Some(property.label().to_owned()).filter(|label| *label != crate::library::title_of(&name));
+        param.group.clone_from(&property.category);
+        param.description = (!entries.is_empty()).then(|| entries.join(", "));
+        Some((name, param))
+    }
+}

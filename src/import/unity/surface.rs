@@ -1,0 +1,219 @@
+//! A graph's blocks or master node, with its target's render state, as our `[output]`.
+
+use super::coding::Coding;
+use super::document::{Document, Slot, UnityNode, plain};
+use super::form::{Form, MAIN, Spec, Template};
+use super::json::Fields;
+use crate::graph::{SUBGRAPH, Value};
+use crate::import::Report;
+use crate::import::names::{Names, snake_case};
+
+/// Targets and master nodes whose look ours follow.
+const KNOWN: [&str; 8] = ["Lit", "PBR", "Unlit", "SpriteLit", "SpriteUnlit", "SpriteCustomLit", "Vfx", "VFX"];
+/// Slots that the render state may leave idle, as it does in Unity.
+const IDLE: [&str; 11] = [
+    "alpha",
+    "alphaclipthreshold",
+    "alphathreshold",
+    "metallic",
+    "smoothness",
+    "occlusion",
+    "emission",
+    "normal",
+    "normalts",
+    "normalos",
+    "normalws",
+];
+
+/// Pipelines spell one setting in several ways, such as `m_SurfaceType` and `_surfaceType`.
+fn setting(document: &Document, names: &[&str]) -> Option<i64> {
+    let fields = document.targets.iter().filter_map(|(_, fields)| fields.as_object()).flatten();
+    let is_it =
+        |key: &str| names.contains(&plain(key.trim_start_matches("m_").trim_end_matches("k__BackingField")).as_str());
+    fields.filter(|(key, _)| is_it(key)).find_map(|(_, value)| value.number("")).map(|value| value as i64)
+}
+
+/// The form of a subgraph's output node, and each result's slot with its name.
+pub fn results(document: &Document, report: &mut Report) -> (Form, Vec<(Slot, String)>) {
+    let (mut names, mut template, mut results) = (Names::default(), Template::new(MAIN, SUBGRAPH), Vec::new());
+    for (position, slot) in document.nodes[document.output].inputs() {
+        if slot.kind().is_number() {
+            let name = names.take(&snake_case(&slot.label));
+            template = template.with(&name, Spec::slot(position, Coding::Plain));
+            results.push((slot.clone(), name));
+        } else {
+            report.refuse(format!("Output `{}`, as a subgraph gives only numbers and vectors", slot.label));
+        }
+    }
+    (Form { whole: true, ..template.into() }, results)
+}
+
+struct Surface<'d> {
+    document: &'d Document,
+    node: &'d UnityNode,
+    output: Template,
+    helpers: Vec<Template>,
+    report: &'d mut Report,
+}
+
+pub fn form(document: &Document, report: &mut Report) -> Form {
+    let (node, class) = (&document.nodes[document.output], document.targets.first().map_or("", |(class, _)| class));
+    let kind = ["Universal", "BuiltIn", "HD"].iter().fold(class, |kind, pipeline| kind.trim_start_matches(pipeline));
+    let kind = ["SubTarget", "Target", "Master"].iter().fold(kind, |kind, ending| kind.trim_end_matches(ending));
+    let mut surface = Surface { document, node, output: Template::new(MAIN, "unlit"), helpers: Vec::new(), report };
+    let is_sprite = kind.starts_with("Sprite");
+    let is_lit = match kind {
+        _ if is_sprite => surface.wired(&["Normal", "NormalTS"]).is_some(),
+        _ => {
+            !kind.contains("Unlit")
+                && ["Smoothness", "Normal", "NormalTS"].iter().any(|name| node.input(name).is_some())
+        }
+    };
+    if !class.is_empty() && !KNOWN.contains(&kind) {
+        let ours = if is_lit { "lit" } else { "unlit" };
+        surface.report.warn(format!("the target `{class}` has a look of its own; the output is a plain `{ours}` one"));
+    }
+    let mut color = Spec::parse("$BaseColor|Albedo|Color");
+    if is_lit {
+        surface.light(is_sprite);
+    } else if class.starts_with("HD") && surface.wired(&["Emission"]).is_some() {
+        color = surface.helper(Template::new("glowing", "add").with("a", color).with("b", "$Emission"));
+    }
+    surface.blend(color, is_sprite, class);
+    surface.cull(is_sprite);
+    surface.displace();
+
+    let Surface { output, mut helpers, .. } = surface;
+    helpers.push(output);
+    let form = Form { templates: helpers, whole: true, ..Form::default() };
+    for (slot, own) in node.inputs().filter(|(_, slot)| document.is_wired(slot) && !IDLE.contains(&slot.name.as_str()))
+    {
+        if form.slots(node).all(|(taken, _)| taken != slot) {
+            report.refuse(format!("Output `{}`", own.label));
+        }
+    }
+    form
+}
+
+impl Surface<'_> {
+    fn set(&mut self, port: &str, spec: impl Into<Spec>) {
+        self.output.inputs.push((port.to_owned(), spec.into()));
+    }
+
+    fn helper(&mut self, helper: Template) -> Spec {
+        let wire = Spec::parse(&format!("@{}", helper.name));
+        self.helpers.push(helper);
+        wire
+    }
+
+    /// The first of these slots that has a wire.
+    fn wired(&self, names: &[&str]) -> Option<usize> {
+        let mut slots = names.iter().filter_map(|name| self.node.slot(&plain(name), false));
+        slots.find(|&slot| self.document.is_wired(&self.node.slots[slot]))
+    }
+
+    fn light(&mut self, is_sprite: bool) {
+        self.output.kind = "lit".to_owned();
+        self.set("emission", "$Emission|Emissive");
+        self.set("occlusion", "$Occlusion");
+        self.set(
+            "roughness",
+            if is_sprite { Value::Number(1.0).into() } else { Spec::parse("$Smoothness as one_minus") },
+        );
+        // In Unity, tone mapping belongs to the camera.
+        self.set("tone_map", "none");
+        if setting(self.document, &["workflowmode", "model"]) == Some(0) {
+            self.report.warn("the specular workflow is not carried over; the surface is not metallic".to_owned());
+        } else {
+            self.set("metallic", "$Metallic");
+        }
+        if is_sprite {
+            self.report.warn("the sprite is lit by the scene's lights, and not by 2D ones".to_owned());
+        }
+        let space = setting(self.document, &["normaldropoffspace"]).unwrap_or(0).clamp(0, 2) as usize;
+        let Some(slot) = self.wired(&[["NormalTS", "NormalOS", "NormalWS"][space], "Normal"]) else { return };
+        let normal = Spec::slot(slot, if space == 0 { Coding::Tangent } else { Coding::Mirror });
+        let turned = Template::new("normal", "transform").with("x", normal.clone()).with("kind", "normal");
+        let normal = if space == 1 { self.helper(turned) } else { normal };
+        self.set("normal", normal);
+    }
+
+    fn blend(&mut self, mut color: Spec, is_sprite: bool, class: &str) {
+        let is_transparent = is_sprite || setting(self.document, &["surfacetype"]) == Some(1);
+        let threshold = self.node.input("AlphaClipThreshold");
+        let has_threshold =
+            threshold.is_some_and(|slot| self.document.is_wired(slot) || slot.fields.number("m_Value") > Some(0.0));
+        let clips = setting(self.document, &["alphaclip", "alphatest"]).map_or(has_threshold, |clips| clips == 1);
+        let mut alpha =
+            Spec::parse(if self.node.input("Alpha").is_some() || !is_sprite { "$Alpha" } else { "$Color.w" });
+        let cutoff = Spec::parse("$AlphaClipThreshold|AlphaThreshold");
+        let hdrp_mode = setting(self.document, &["blendmode"]).filter(|_| class.starts_with("HD"));
+        let mode = hdrp_mode
+            .map(|mode| match mode {
+                1 => 2,
+                4 => 1,
+                _ => 0,
+            })
+            .or(setting(self.document, &["alphamode"]));
+        match (is_transparent, mode) {
+            (true, Some(1)) => self.report.warn("premultiplied blending is carried over as plain blending".to_owned()),
+            (true, Some(3)) => {
+                let behind = self.helper(Template::new("behind", "scene_color"));
+                color = self.helper(Template::new("multiplied", "multiply").with("a", color).with("b", behind));
+                self.report
+                    .warn("multiplying is done with the scene's colour, so two such surfaces do not add up".to_owned());
+            }
+            _ => {}
+        }
+        if is_transparent && clips {
+            let clipped = Template::new("clipped", "expression").with("code", "alpha * step(cutoff, alpha)");
+            alpha = self.helper(clipped.with("alpha", alpha).with("cutoff", cutoff));
+        } else if clips {
+            self.set("cutoff", cutoff);
+        }
+        self.set("color", color);
+        if is_transparent || clips {
+            self.set("alpha", alpha);
+            self.set(
+                "blend",
+                if !is_transparent {
+                    "clip"
+                } else if mode == Some(2) {
+                    "additive"
+                } else {
+                    "blend"
+                },
+            );
+        }
+        let test = setting(self.document, &["ztestmode", "ztest"]);
+        let writes =
+            setting(self.document, &["zwritecontrol"]).filter(|control| *control > 0).map(|control| control == 1);
+        if !matches!(test, None | Some(2 | 4)) || writes.is_some_and(|writes| writes == is_transparent) {
+            self.report
+                .warn("its own depth test or depth writing is not carried over; a `mesh_pass` has both".to_owned());
+        }
+    }
+
+    fn cull(&mut self, is_sprite: bool) {
+        let is_two_sided =
+            is_sprite || setting(self.document, &["twosided", "doublesided", "doublesidedmode"]) > Some(0);
+        let face = setting(self.document, &["renderface"]).unwrap_or(if is_two_sided { 0 } else { 2 });
+        self.set("cull", ["none", "front", "back"][face.clamp(0, 2) as usize]);
+    }
+
+    /// Unity takes the new position and normal in object space, and we take how far each moves in the world.
+    fn displace(&mut self) {
+        for (names, kind, port) in [
+            (&["VertexPosition", "Position"][..], "position", "position_offset"),
+            (&["VertexNormal"], "normal", "normal_offset"),
+        ] {
+            let Some(slot) = self.wired(names) else { continue };
+            let in_world =
+                Template::new(&format!("world_{kind}"), "transform").with("x", Spec::slot(slot, Coding::Mirror));
+            let in_world = self.helper(in_world.with("kind", kind));
+            let offset = Template::new(port, "expression").with("code", format!("moved - {kind}").as_str());
+            let offset = self.helper(offset.with("moved", in_world));
+            self.set(port, offset);
+        }
+    }
+}
