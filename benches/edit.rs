@@ -175,7 +175,7 @@ fn main() {
         } else {
             measure(Path::new(&path), job == "own");
         }
-        matsmith::live::exit_at_once();
+        matsmith::live::exit_at_once(0);
     }
 
     (0..3).for_each(|_| _ = again("start", Path::new("none")));

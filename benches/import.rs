@@ -36,7 +36,7 @@ fn main() {
         std::fs::write(&source, &text).unwrap();
         let import = |_| {
             _ = std::fs::remove_file(&destination);
-            Importer::new(folder.path(), false).import(&source, &destination)?.write(false)
+            Importer::new(folder.path(), false).import(&source, &destination)?.write(folder.path(), false)
         };
         let (time, megabytes) = (median_ms(import).unwrap(), text.len() as f64 / 1e6);
         println!("{format}: {megabytes:.1} MB, {steps} nodes: {time:.0} ms, {:.2} of the target", time / TARGET_MS);

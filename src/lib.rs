@@ -30,6 +30,8 @@ pub mod editor;
 #[cfg(feature = "live")]
 pub mod export;
 #[cfg(feature = "live")]
+pub mod gallery;
+#[cfg(feature = "live")]
 pub mod import;
 #[cfg(feature = "live")]
 pub mod live;

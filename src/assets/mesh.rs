@@ -1,21 +1,13 @@
 //! Triangle meshes with their material slots.
 
-use std::collections::HashMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::surface_frame::{Smoothing, add_normals, add_tangents};
-use super::{ImageSource, Rig, Shape, gltf_file, obj_file};
-use crate::diagnostic::Diagnostic;
-use crate::files::{self, Reads};
-use crate::graph::SlotMap;
-use crate::graph::scene::is_mesh_file;
-
-/// More than this is refused before memory is taken for it.
-pub(super) const MAX_TRIANGLES: usize = 20_000_000;
+use super::{Rig, Slot};
+use crate::hashing::FastMap;
 
 /// Matches `Vertex` in the generated WGSL.
 #[repr(C)]
@@ -53,26 +45,6 @@ pub struct Part {
     pub slot: usize,
 }
 
-/// A material of the mesh's file.
-#[derive(Clone, Debug, Default)]
-pub struct Slot {
-    pub name: String,
-    /// Whether back faces are left out.
-    pub single_sided: bool,
-    pub maps: HashMap<SlotMap, SlotImage>,
-    /// The panorama of the scene that it stands in.
-    pub environment: Option<PathBuf>,
-}
-
-/// One of a slot's maps: an image times a factor, or the factor alone.
-#[derive(Clone, Debug)]
-pub struct SlotImage {
-    pub source: Option<ImageSource>,
-    /// The one channel that holds the map, in an image that packs several.
-    pub channel: Option<usize>,
-    pub factor: [f32; 4],
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     pub centre: Vec3,
@@ -94,71 +66,6 @@ impl Bounds {
         std::array::from_fn(|corner| {
             self.centre + self.half_size * Vec3::from([0, 1, 2].map(|axis| side(corner, axis)))
         })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum MeshSource {
-    Shape(Shape),
-    File(PathBuf),
-}
-
-impl Default for MeshSource {
-    fn default() -> Self {
-        Self::Shape(Shape::Sphere)
-    }
-}
-
-pub fn is_mesh_path(path: &Path) -> bool {
-    [".gltf", ".glb", ".obj"].iter().any(|suffix| files::has_suffix(&files::name_of(path), suffix))
-}
-
-impl MeshSource {
-    /// A built-in shape's name, or else a file's path.
-    pub fn named(name: impl AsRef<Path>) -> Self {
-        let name = name.as_ref();
-        let shape = Shape::ALL.into_iter().find(|shape| Path::new(shape.name()) == name);
-        shape.map_or_else(|| Self::File(files::absolute(name)), Self::Shape)
-    }
-
-    /// What a graph in `folder` means by `written`.
-    pub fn written(folder: &Path, written: &str) -> Self {
-        if is_mesh_file(written) { Self::File(files::resolve(folder, written)) } else { Self::named(written) }
-    }
-
-    /// How a graph in `folder` writes it.
-    pub fn write(&self, folder: &Path) -> String {
-        match self {
-            Self::Shape(shape) => shape.name().to_owned(),
-            Self::File(file) => files::relative(file, folder),
-        }
-    }
-
-    pub fn load(&self, reads: &mut Reads) -> Result<Mesh, Diagnostic> {
-        let path = match self {
-            Self::Shape(shape) => return Ok(shape.mesh()),
-            Self::File(path) => path,
-        };
-        let name = files::name_of(path);
-        if !is_mesh_path(path) {
-            let shapes = Shape::ALL.map(Shape::name);
-            let help = format!("give a .gltf, .glb or .obj file, or one of {}", shapes.join(", "));
-            return Err(Diagnostic::error(format!("`{}` is not a mesh", files::shown(path)))
-                .help(help)
-                .suggest(&name, shapes));
-        }
-        let bytes = reads.read(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
-        let read = if files::has_suffix(&name, ".obj") { obj_file::read } else { gltf_file::read };
-        let mesh = read(&bytes, path, reads).and_then(|mesh| {
-            if mesh.indices.is_empty() {
-                Err("it has no triangles".to_owned())
-            } else if !mesh.vertices.iter().all(|vertex| Vec3::from(vertex.position).length().is_finite()) {
-                Err("a vertex's position is not finite".to_owned())
-            } else {
-                Ok(mesh)
-            }
-        });
-        mesh.map_err(|why| Diagnostic::error(format!("cannot load the mesh `{}`: {why}", files::shown(path))))
     }
 }
 
@@ -211,7 +118,7 @@ impl Mesh {
     ///
     /// Returns the corner that each new vertex was made from.
     pub(super) fn push_corners(&mut self, corners: &[Vertex], slot: usize, mark: impl Fn(usize) -> u32) -> Vec<usize> {
-        let (mut seen, mut kept): (HashMap<(&[u8], u32), u32>, _) = (HashMap::new(), Vec::new());
+        let (mut seen, mut kept): (FastMap<(&[u8], u32), u32>, _) = (FastMap::default(), Vec::new());
         let mut indices = Vec::with_capacity(corners.len());
         for (position, corner) in corners.iter().enumerate() {
             indices.push(*seen.entry((bytemuck::bytes_of(corner), mark(position))).or_insert_with(|| {

@@ -172,7 +172,7 @@ impl Pyramid {
             let texel = if recipe.inverts_green { texel.with_y(1.0 - texel.y) } else { texel };
             recipe.channel.map_or(texel, |channel| Vec4::splat(texel[channel]).with_w(1.0)) * Vec4::from(recipe.factor)
         };
-        let whole = |size: UVec2| Plane::from_fn(size, texel);
+        let (whole, has_first_level) = (|size: UVec2| Plane::from_fn(size, texel), self.levels > 0);
         if recipe.shape != TextureShape::Flat {
             let is_sheet = matches!(recipe.shape, TextureShape::Array | TextureShape::Volume);
             let grid = if is_sheet { layers::grid_of(self.size, recipe.grid)? } else { UVec2::ONE };
@@ -180,11 +180,12 @@ impl Pyramid {
         } else if recipe.matcap && self.size.min_element() >= matcap::SMALLEST_SIDE {
             matcap::levels(&whole(self.size)).into_iter().for_each(|level| self.push_level(&[level]));
         } else {
-            let first = (self.levels == 0).then(|| whole(self.size));
-            first
-                .into_iter()
-                .chain(std::iter::successors(halve(self.size, texel), Plane::halved))
-                .for_each(|level| self.push_level(&[level]));
+            // Row by row, as a whole plane of a 16K image would take 4 GB.
+            for y in (0..self.size.y).filter(|_| !has_first_level) {
+                self.push(&Plane::from_fn(self.size.with_y(1), |x, _| texel(x, y)));
+            }
+            self.levels = 1;
+            std::iter::successors(halve(self.size, texel), Plane::halved).for_each(|level| self.push_level(&[level]));
         }
         Ok(())
     }

@@ -125,6 +125,14 @@ pub(super) fn rotation(numbers: Vec4) -> Quat {
 }
 
 impl Rig {
+    /// Its position in [`Rig::morphs`], where it is added if need be.
+    pub(super) fn morph_named(&mut self, name: String) -> usize {
+        self.morphs.iter().position(|known| *known == name).unwrap_or_else(|| {
+            self.morphs.push(name);
+            self.morphs.len() - 1
+        })
+    }
+
     fn joints_in(&self, pose: &Pose) -> Vec<Joint> {
         let mut joints = self.joints.clone();
         let Some(clip) = pose.clip.and_then(|clip| self.clips.get(clip)) else { return joints };

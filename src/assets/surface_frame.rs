@@ -1,11 +1,10 @@
 //! Normals and tangents for meshes that lack them. Triangles come as three corners each.
 
-use std::collections::HashMap;
-
 use bevy_mikktspace::{Geometry, TangentSpace};
 use glam::{Vec3, Vec4};
 
 use super::Vertex;
+use crate::hashing::FastMap;
 
 /// Which neighbours a triangle blends its normal with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +30,7 @@ pub fn add_normals(corners: &mut [Vertex], smoothing: impl Fn(usize) -> Smoothin
     // Adding zero turns −0 into 0.
     let place = |corner: &Vertex| corner.position.map(|axis| (axis + 0.0).to_bits());
     let mut faces = Vec::with_capacity(corners.len() / 3);
-    let mut around: HashMap<[u32; 3], Vec<(usize, f32)>> = HashMap::new();
+    let mut around: FastMap<[u32; 3], Vec<(usize, f32)>> = FastMap::default();
     for (face, triangle) in corners.chunks_exact(3).enumerate() {
         let at = |corner: usize| Vec3::from(triangle[corner % 3].position);
         let edge = |from: usize, to: usize| (at(to) - at(from)).normalize_or_zero();

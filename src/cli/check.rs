@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Problems, Subject};
 use crate::files::{self, Reads};
 use crate::graph::OUTPUT;
 use crate::library::{Library, NODES_FOLDER};
-use crate::live::{Build, ImageChecks};
+use crate::live::{AssetChecks, Build};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -27,7 +27,7 @@ impl Check {
         // Any other `.wgsl` in a folder is most likely a shader that was compiled into it.
         let is_node = |path: &Path| is_wgsl(path) && path.iter().any(|folder| folder == NODES_FOLDER);
         let paths = expand(&self.paths, |path| files::document_name(path).is_some() || is_node(path));
-        let (library, mut images) = (Library::default(), ImageChecks::default());
+        let (library, mut images) = (Library::default(), AssetChecks::default());
         let mut problems = Vec::new();
         for path in &paths {
             if is_wgsl(path) {

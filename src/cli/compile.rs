@@ -60,9 +60,8 @@ impl Compile {
         let pass = self.pass.as_ref().map(|id| pass_of(shader, id)).transpose()?;
         let shader = pass.as_ref().unwrap_or(shader);
         let bytes = shader.translate(target)?;
-        let is_input = |path: &&PathBuf| {
-            std::fs::canonicalize(path).is_ok_and(|path| build.reads.paths().any(|read| read == path))
-        };
+        let is_input =
+            |path: &&PathBuf| files::real(path).is_ok_and(|path| build.reads.paths().any(|read| read == path));
         if let Some(path) = self.output.iter().chain(&self.bindings).find(is_input) {
             return Err(Diagnostic::error(format!("`{}` is an input, and would be lost", files::shown(path))).into());
         }

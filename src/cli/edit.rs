@@ -27,7 +27,7 @@ pub fn run(path: Option<PathBuf>) -> Outcome {
     #[cfg(feature = "editor")]
     {
         crate::editor::run(path)?;
-        crate::live::exit_at_once()
+        crate::live::exit_at_once(0)
     }
     #[cfg(not(feature = "editor"))]
     Err(Diagnostic::error("this build has no editor").help("build it with the `editor` feature").into())

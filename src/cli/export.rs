@@ -1,8 +1,9 @@
 //! `matsmith export`.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use super::watch::{mirrored, output_name};
+use super::outputs::export_place;
 use super::{Outcome, report};
 use crate::diagnostic::Problems;
 use crate::export::{Claim, Engine, Export};
@@ -34,7 +35,7 @@ impl ExportCommand {
         };
         let (mut exports, mut problems) = (Vec::new(), Vec::new());
         for file in documents {
-            let (folder, name) = place(&file, root, &self.output, self.to);
+            let (folder, name) = export_place(&file, root, &self.output, self.to);
             let export = |graph: Graph| {
                 (!is_folder || !graph.is_subgraph())
                     .then(|| Export::of(&graph, &name, self.to, &library, &mut Reads::default()))
@@ -50,20 +51,9 @@ impl ExportCommand {
         if !problems.is_empty() {
             return Err(Problems(problems));
         }
-        exports.iter().try_for_each(|(export, folder)| write(export, folder))
+        exports.iter().for_each(|(export, _)| report::problems(&export.warnings));
+        let all = exports.iter().flat_map(|(export, folder)| export.files_in(folder));
+        report::written(&files::write_within(&self.output, all.collect::<BTreeMap<_, _>>())?);
+        Ok(())
     }
-}
-
-/// The folder that a graph's or a material's files go to, and their name.
-pub fn place(file: &Path, root: &Path, out: &Path, engine: Engine) -> (PathBuf, String) {
-    let (path, name) = (mirrored(file, root, out, ""), output_name(file).filter(|name| !name.is_empty()));
-    // Unity knows a file by a GUID, which comes from its name. Two folders must not hold the same.
-    let folder = if engine == Engine::Unity { out } else { files::folder_of(&path) };
-    (folder.to_owned(), name.unwrap_or_else(|| files::name_of(&file.with_extension(""))))
-}
-
-pub fn write(export: &Export, folder: &Path) -> Outcome {
-    report::problems(&export.warnings);
-    export.write(folder)?.iter().for_each(|path| report::line(format_args!("wrote {}", files::shown(path))));
-    Ok(())
 }

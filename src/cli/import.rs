@@ -35,9 +35,9 @@ impl ImportCommand {
             true => self.output.join(files::name_of(&self.file.with_extension("")) + GRAPH_SUFFIX),
             false => self.output.clone(),
         };
-        let mut importer = Importer::new(files::folder_of(&files::absolute(&destination)), self.force);
-        let import = importer.import(&self.file, &destination)?;
-        import.write(self.force)?;
+        let folder = files::folder_of(&files::absolute(&destination)).to_owned();
+        let import = Importer::new(&folder, self.force).import(&self.file, &destination)?;
+        import.write(&folder, self.force)?;
         if self.json {
             return report::json(
                 json!({ "unsupported": import.report.unsupported, "warnings": import.report.warnings }),
@@ -67,7 +67,7 @@ impl ImportCommand {
             let name = within(source).display().to_string();
             let outcome = importer
                 .import(source, destination)
-                .and_then(|import| import.write(self.force).map(|()| import.report));
+                .and_then(|import| import.write(&self.output, self.force).map(|()| import.report));
             bar.suspend(|| report::line(format_args!("[{}/{}] {name}", number + 1, jobs.len())));
             match outcome {
                 Ok(own) => {

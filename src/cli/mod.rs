@@ -8,7 +8,9 @@ mod edit;
 mod export;
 mod fmt;
 mod import;
+mod new;
 mod nodes;
+mod outputs;
 mod profile;
 mod reference;
 mod render;
@@ -20,7 +22,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::diagnostic::Problems;
 
@@ -30,7 +32,8 @@ use crate::diagnostic::Problems;
     name = "matsmith",
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Exit status: 0 done, 1 a problem in the input, 2 wrong usage."
+    after_help = examples(&["new looks", "looks", "render looks/matcap.graph.toml -o matcap.png"])
+        + "\n\nExit status: 0 done, 1 a problem in the input, 2 wrong usage."
 )]
 struct Arguments {
     /// A graph or a folder to open in the editor [default: the built-in matcap graph]
@@ -42,26 +45,62 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Start a project from one of the gallery's graphs
+    #[command(after_help = examples(&["new looks", "new looks --template toon"]))]
+    New(new::New),
     /// Report every problem in graphs and node files
+    #[command(after_help = examples(&["check looks", "check looks/toon.graph.toml --json"]))]
     Check(check::Check),
     /// Write a graph's shader
+    #[command(after_help = examples(&[
+        "compile looks/toon.graph.toml",
+        "compile looks/toon.graph.toml --target hlsl -o toon.hlsl --bindings toon.json",
+    ]))]
     Compile(compile::Compile),
     /// Draw a graph into a PNG or EXR file, without a window
+    #[command(after_help = examples(&[
+        "render looks/toon.graph.toml --mesh knot -o knot.png",
+        "render looks/toon.graph.toml --ortho --size 256x256 -o my_matcap.png",
+        "render looks/toon.graph.toml --turntable --frames 8 --quality draft -o frames/toon.png",
+    ]))]
     Render(render::Render),
     /// Draw a graph into a mesh's UV space
+    #[command(after_help = examples(&["bake looks/matcap.graph.toml --mesh torus --size 256x256 --map position -o position.exr"]))]
     Bake(bake::BakeCommand),
     /// Write a graph as another engine's shader, material and textures
+    #[command(after_help = examples(&["export looks/matcap.graph.toml --to godot -o game/shaders"]))]
     Export(export::ExportCommand),
     /// Convert a Unity Shader Graph, or a folder of them
+    #[command(after_help = examples(&["import Assets/Water.shadergraph -o water.graph.toml", "import Assets -o imported"]))]
     Import(import::ImportCommand),
     /// Keep a folder's shaders and pictures current as its files change
+    #[command(after_help = examples(&["watch looks --out built --render", "watch looks --out game/shaders --to godot --poll"]))]
     Watch(watch::Watch),
     /// Load and save graphs exactly as the editor does
+    #[command(after_help = examples(&["fmt looks"]))]
     Fmt(fmt::Fmt),
     /// List the nodes
+    #[command(after_help = examples(&["nodes", "nodes --json"]))]
     Nodes(nodes::Nodes),
     /// Time the way from a graph to its picture
+    #[command(after_help = examples(&["profile looks/matcap.graph.toml --no-gpu"]))]
     Profile(profile::Profile),
+    /// Print a shell's completion script
+    #[command(after_help = examples(&[
+        "completions bash > ~/.local/share/bash-completion/completions/matsmith",
+        "completions powershell >> $PROFILE",
+    ]))]
+    Completions { shell: clap_complete::Shell },
+}
+
+fn examples(lines: &[&str]) -> String {
+    lines.iter().fold("Examples:".to_owned(), |text, line| format!("{text}\n  matsmith {line}"))
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "matsmith", &mut script);
+    report::result(&script)
 }
 
 /// A command's end. An error holds the problems that are still to be printed.
@@ -76,6 +115,8 @@ pub fn run() -> ExitCode {
     let Arguments { path, command } = Arguments::parse();
     let outcome = match command {
         None => edit::run(path),
+        Some(Command::New(new)) => new.run(),
+        Some(Command::Completions { shell }) => completions(shell),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Compile(compile)) => compile.run(),
         Some(Command::Render(render)) => render.run(),

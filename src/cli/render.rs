@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::{self, Reads};
 use crate::graph::{ColorSpace, Drawn, Graph};
 use crate::library::{Library, PassKind};
-use crate::live::{Build, ImageChecks, Shot, Studio};
+use crate::live::{AssetChecks, Build, Shot, Studio};
 use crate::render::Gpu;
 
 #[derive(clap::Args)]
@@ -48,8 +48,9 @@ impl Render {
         }
         let (root, mut outcome) = (files::absolute(&self.graph), Ok(()));
         for file in files::walk(&root).filter(|file| files::document_name(file).is_some()) {
-            let output = super::watch::mirrored(&file, &root, &self.output, "png");
-            match Graph::load(&file).map_err(Problems::from) {
+            let output = super::outputs::mirrored(&file, &root, &self.output, "png");
+            match files::require_within(&self.output, &output).and_then(|()| Graph::load(&file)).map_err(Problems::from)
+            {
                 Ok(graph) if graph.is_subgraph() => {}
                 loaded => match loaded.and_then(|graph| self.draw(graph, &output, &library, &studio)) {
                     Ok(()) => report::line(format_args!("wrote {}", files::shown(&output))),
@@ -86,7 +87,7 @@ impl Render {
                 .ok()
         };
         let Some(((graph, shader), studio)) = ready.zip(ready.is_some().then(open).flatten()) else {
-            problems.extend(build.check(&mut ImageChecks::default()));
+            problems.extend(build.check(&mut AssetChecks::default()));
             problems.extend(shot.mesh.and_then(|mesh| mesh.load(&mut Reads::default()).err()));
             return Err(Problems(problems));
         };

@@ -1,9 +1,11 @@
 //! Writing to the terminal. Messages go to standard error and results to standard output.
 
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 
 use super::Outcome;
 use crate::diagnostic::Diagnostic;
+use crate::files;
 
 /// A closed standard error leaves nowhere to complain to, so failures are dropped.
 pub fn line(message: impl std::fmt::Display) {
@@ -12,6 +14,10 @@ pub fn line(message: impl std::fmt::Display) {
 
 pub fn problems(problems: &[Diagnostic]) {
     problems.iter().for_each(|problem| line(format_args!("{}\n", problem.render(true))));
+}
+
+pub fn written(paths: &[PathBuf]) {
+    paths.iter().for_each(|path| line(format_args!("wrote {}", files::shown(path))));
 }
 
 /// A reader that stops early, such as `head`, is not an error.

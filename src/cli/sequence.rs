@@ -49,7 +49,9 @@ impl Sequence {
             let turn = if self.turntable { TAU * frame as f32 / count as f32 } else { 0.0 };
             let camera = Camera { yaw: first.camera.yaw + turn, ..first.camera };
             let moment = Moment { camera, time: start + frame as f32 / self.fps, ..first.clone() };
-            recorder.picture(&moment)?.save(numbered(output, frame), encoding)?;
+            let path = files::absolute(&numbered(output, frame));
+            files::require_within(files::folder_of(&path), &path)?;
+            recorder.picture(&moment)?.save(path, encoding)?;
             bar.inc(1);
         }
         bar.finish_and_clear();

@@ -10,7 +10,7 @@ use crate::render::{Light, MOST_EXTRA_LIGHTS, Quality};
 
 #[derive(clap::Args)]
 pub struct ShotOptions {
-    /// A .gltf, .glb or .obj file, or sphere, quad, cube, cylinder, torus or knot [default: the scene's own, or else sphere]
+    /// A .gltf, .glb, .fbx or .obj file, or sphere, quad, cube, cylinder, torus or knot [default: the scene's own, or else sphere]
     #[arg(long, value_name = "M")]
     mesh: Option<PathBuf>,
     /// Use an orthographic camera. On the sphere, this makes a matcap

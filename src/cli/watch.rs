@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
+use super::outputs::{export_place, mirrored};
 use super::shot::{ShotOptions, SizeOptions};
 use super::{Outcome, report};
 use crate::assets::{Encoding, PictureFormat};
@@ -27,6 +29,9 @@ pub struct Watch {
     /// Keep an engine's files current too
     #[arg(long, value_enum, value_name = "ENGINE")]
     to: Option<Engine>,
+    /// Look at the files every so often, for a network drive, which does not tell of other computers' saves
+    #[arg(long, value_name = "SECONDS", num_args = 0..=1, default_missing_value = "1", value_parser = interval)]
+    poll: Option<Duration>,
     #[command(flatten, next_help_heading = "With --render")]
     shot: ShotOptions,
     #[command(flatten)]
@@ -46,6 +51,7 @@ impl Watch {
         let mut everything = Changes::default();
         everything.add(project.root().to_owned());
         let watcher = Watcher::new(move |changes| _ = sender.send(changes))?;
+        self.poll.inspect(|_| watcher.poll_every(self.poll));
         watcher.watch_folder(project.root())?;
         let pictures = studio.map(|studio| {
             let outputs = outputs.clone();
@@ -99,6 +105,11 @@ impl Watch {
     }
 }
 
+fn interval(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.01..=3600.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number from 0.01 to 3600")
+}
+
 /// Each sound graph's last export.
 #[derive(Default)]
 struct Exported(OrderedMap<PathBuf, Kept>);
@@ -121,7 +132,7 @@ impl Exported {
             if kept.reads.as_ref().is_some_and(|reads| !reads.is_stale(changes)) {
                 continue;
             }
-            let (folder, name) = super::export::place(path, &outputs.root, &outputs.out, engine);
+            let (folder, name) = export_place(path, &outputs.root, &outputs.out, engine);
             let reads = kept.reads.insert(Reads::default());
             let export = Export::of(&kept.graph, &name, engine, &library, reads);
             watcher.follow(reads);
@@ -136,11 +147,15 @@ impl Exported {
         let conflicts = Claim::conflicts(&all).split_off(all.len() - claims.len());
         for (((path, export, folder), claim), conflict) in due.into_iter().zip(claims).zip(conflicts) {
             let kept = &mut self.0[&path];
-            match conflict.map_or_else(|| super::export::write(&export, &folder), |problem| Err(problem.into())) {
-                Ok(()) => kept.claim = Some(claim),
-                Err(problems) => {
+            match conflict.map_or_else(|| files::write_within(&outputs.out, export.files_in(&folder)), Err) {
+                Ok(written) => {
+                    kept.claim = Some(claim);
+                    report::problems(&export.warnings);
+                    report::written(&written);
+                }
+                Err(problem) => {
                     kept.reads = None;
-                    refuse(&path, &problems.0);
+                    refuse(&path, &[problem]);
                 }
             }
         }
@@ -157,9 +172,7 @@ impl Outputs {
     /// Writes a graph's new output, or reports why the last good one stays.
     fn keep(&self, graph: &Path, extension: &str, made: Result<Vec<u8>, Problems>) {
         let path = mirrored(graph, &self.root, &self.out, extension);
-        let written = made.and_then(|bytes| {
-            Ok(files::write_if_changed(&path, &bytes).map_err(|error| Diagnostic::unwritable(&path, &error))?)
-        });
+        let written = made.and_then(|bytes| Ok(!files::write_within(&self.out, [(path.clone(), &*bytes)])?.is_empty()));
         let shown = files::shown(&path);
         match written {
             Ok(true) => report::line(format_args!("wrote {shown}")),
@@ -173,17 +186,4 @@ impl Outputs {
             }
         }
     }
-}
-
-/// What a file's outputs are called, before their endings. A material with a graph's name keeps `.material` in its own.
-pub fn output_name(file: &Path) -> Option<String> {
-    let name = files::document_name(file)?;
-    let clashes = files::is_material(file) && file.with_file_name(format!("{name}{}", files::GRAPH_SUFFIX)).exists();
-    Some(if clashes { name + ".material" } else { name })
-}
-
-/// Where the output for a file below `root` goes.
-pub fn mirrored(file: &Path, root: &Path, out: &Path, extension: &str) -> PathBuf {
-    let name = format!("{}.{extension}", output_name(file).unwrap_or_default());
-    out.join(file.strip_prefix(root).unwrap_or(file)).with_file_name(name)
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use petgraph::visit::NodeIndexable;
 
+use super::limits::{self, MOST_ERRORS, MOST_NODES};
 use super::subgraphs::{Context, Found, Given, Instance};
 use super::wiring::{Entry, Wiring};
 use super::{inputs, order, passes, stages};
@@ -178,6 +179,11 @@ impl Analysis {
             found: Vec::new(),
             given,
         };
+        context.nodes += graph.topology().node_count();
+        if context.nodes > MOST_NODES {
+            analysis.problems.push(limits::too_many_nodes());
+            return analysis;
+        }
         if graph.node(OUTPUT).is_none() {
             let problem = Diagnostic::error("the graph has no `[output]`");
             analysis.problems.push(problem.help("add an `[output]` table with `type = \"unlit\"` and a `color`"));
@@ -191,8 +197,21 @@ impl Analysis {
         analysis.problems.extend(graph.scene().problems());
         let mut wiring = analysis.define(graph, context);
 
+        let errors = |problems: &[Diagnostic]| problems.iter().filter(|problem| problem.is_error()).count();
+        let mut so_far = errors(&analysis.problems);
         for (position, &index) in order.nodes.iter().enumerate() {
+            let before = analysis.problems.len();
+            if so_far > MOST_ERRORS {
+                analysis.nodes[index.index()] = None;
+                continue;
+            }
             analysis.check(graph, index, position < order.live, context, &mut wiring);
+            so_far += errors(&analysis.problems[before..]);
+        }
+        if so_far > MOST_ERRORS {
+            analysis.problems.sort_by_key(|problem| !problem.is_error());
+            analysis.problems.truncate(MOST_ERRORS);
+            analysis.problems.push(Diagnostic::error(format!("there are more errors than these {MOST_ERRORS}")));
         }
         analysis.order = order.nodes;
         analysis.count_passed_values(graph);

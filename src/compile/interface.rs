@@ -25,6 +25,8 @@ pub struct Interface {
     pub state: RenderState,
     /// What the interpreter runs, bound in place of `Params`. A compiled shader has none.
     pub code: Option<Code>,
+    /// Whether it holds a loop that a user wrote, which may never end.
+    pub has_free_loops: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -136,6 +138,8 @@ pub struct SamplerBinding {
     pub binding: u32,
     pub filter: Filter,
     pub wrap: Wrap,
+    /// Where that differs down the image, as only a mesh's own map may ask.
+    pub wrap_down: Option<Wrap>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -149,6 +153,10 @@ pub enum Wrap {
     Repeat,
     Clamp,
     Mirror,
+}
+
+impl Wrap {
+    pub const ALL: [Self; 3] = [Self::Repeat, Self::Clamp, Self::Mirror];
 }
 
 impl ParamSlot {

@@ -6,10 +6,12 @@ mod emit;
 mod inputs;
 mod interface;
 pub mod interpreter;
+mod limits;
 mod maps;
 mod order;
 mod origins;
 mod passes;
+mod slot_maps;
 mod stages;
 mod subgraphs;
 mod target;
@@ -28,9 +30,11 @@ pub use interface::{
     ValueSlot, Wrap,
 };
 pub use interface::{MATERIAL_GROUP, PARAMS_BINDING, SCENE_GROUP, VALUES_BINDING};
+pub use limits::{LARGEST_DRAWN, check_size};
 pub use maps::{BAKE, Content, Map, bakeable_inputs};
 pub use origins::Origins;
 pub use passes::{PassDraft, PassPlan, View, Wait};
+pub use slot_maps::MapLayout;
 pub use subgraphs::Instance;
 pub use target::{Stage, Target};
 pub use textures::TextureUse;
@@ -94,7 +98,9 @@ impl Draft {
     /// Parses and validates the text. The graph's own checks leave naga little to find.
     pub fn validate(self) -> Result<Shader, Diagnostic> {
         match library::validate(&self.wgsl) {
-            Ok((module, info)) => Ok(Shader { draft: self, module, info }),
+            Ok((module, info)) => {
+                check_size(&module, limits::LARGEST_WRITTEN).map(|()| Shader { draft: self, module, info })
+            }
             Err((message, span)) => {
                 let origin = self.origins.iter().find(|(range, _)| range.contains(&span.start));
                 let subject = origin.map_or(Subject::File, |(_, id)| Subject::node(id));

@@ -1,17 +1,15 @@
 //! Checks a subgraph once for each set of arguments that it is used with.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::limits::{self, DEEPEST, MOST_NODES};
 use super::{Analysis, Arg, Source, Typed};
 use crate::diagnostic::{Diagnostic, Subject};
 use crate::files::{self, Reads};
 use crate::graph::{Graph, NodeIndex, OUTPUT, Value};
 use crate::hashing::FastMap;
 use crate::library::{Body, Demand, Library, NodeDef, Search, Type};
-
-/// Checking and writing subgraphs recurses, so their nesting has a limit.
-const DEEPEST: usize = 64;
 
 /// All that a subgraph's code can depend on about one of its inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +25,8 @@ pub struct Given {
 pub struct Instance {
     pub graph: Arc<Graph>,
     pub analysis: Analysis,
+    /// For each input, whether only data ports read it. Kept, as a ladder of subgraphs would ask without end.
+    pub(super) data_inputs: OnceLock<Vec<bool>>,
 }
 
 impl Instance {
@@ -52,6 +52,8 @@ pub struct Context<'l> {
     pub library: &'l Library,
     pub reads: Reads,
     pub found: Vec<Found>,
+    /// How many nodes have been checked.
+    pub nodes: usize,
     /// The files from the main graph down to the one being checked.
     chain: Vec<PathBuf>,
     /// Each instance keeps its graph, and so its key's address, alive.
@@ -61,7 +63,7 @@ pub struct Context<'l> {
 impl<'l> Context<'l> {
     pub fn new(graph: &Graph, library: &'l Library) -> Self {
         let chain = graph.path().map(Path::to_owned).into_iter().collect();
-        Self { library, reads: Reads::default(), found: Vec::new(), chain, instances: FastMap::default() }
+        Self { library, reads: Reads::default(), found: Vec::new(), nodes: 0, chain, instances: FastMap::default() }
     }
 
     pub fn find(&mut self, kind: &str, folder: &Path) -> Result<Arc<NodeDef>, Diagnostic> {
@@ -88,9 +90,13 @@ impl<'l> Context<'l> {
         if let Some(known) = self.instances.get(&key) {
             return Ok(known.clone());
         }
+        if self.nodes + graph.topology().node_count() > MOST_NODES {
+            self.nodes = MOST_NODES;
+            return Err(limits::too_many_nodes());
+        }
         self.chain.push(path);
-        let instance =
-            Arc::new(Instance { analysis: Analysis::within(graph, Some(key.1.clone()), self), graph: graph.clone() });
+        let analysis = Analysis::within(graph, Some(key.1.clone()), self);
+        let instance = Arc::new(Instance { analysis, graph: graph.clone(), data_inputs: OnceLock::new() });
         self.chain.pop();
         self.instances.insert(key, instance.clone());
         Ok(instance)

@@ -46,6 +46,11 @@ impl Instance {
 
     /// Whether one of its inputs is read, and only by data ports.
     fn takes_data(&self, param: usize) -> bool {
+        let all = || (0..self.graph.params().len()).map(|param| self.is_read_as_data(param)).collect();
+        self.data_inputs.get_or_init(all)[param]
+    }
+
+    fn is_read_as_data(&self, param: usize) -> bool {
         let nodes = self
             .analysis
             .order

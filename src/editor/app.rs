@@ -33,6 +33,7 @@ use crate::render::Gpu;
 const DOCK_KEY: &str = "dock";
 const RECENT_KEY: &str = "recent";
 const PREVIEW_KEY: &str = "preview";
+const POLLING_KEY: &str = "polling";
 
 pub struct Options {
     /// A graph or a folder. `None` opens the built-in matcap graph.
@@ -88,6 +89,8 @@ pub struct Editor {
     pub(super) status: Option<(String, bool)>,
     /// The subgraphs with unsaved work that other graphs see, and how far each had got.
     pub(super) shared: Vec<(PathBuf, u64)>,
+    /// Whether files are looked at in turn, as a network drive needs.
+    pub(super) polls: bool,
     /// Only a real window has them.
     pub(super) faults: Option<Faults>,
     window_title: String,
@@ -99,7 +102,8 @@ impl Editor {
         theme::install(&ctx);
         let screen = Screen::new(creation.wgpu_render_state.as_ref().ok_or_else(Gpu::no_adapter)?);
         let jobs = Jobs::new(&ctx);
-        let post = jobs.post.clone();
+        let (post, waker) = (jobs.post.clone(), ctx.clone());
+        screen.gpu.watch_for_loss(move || waker.request_repaint());
         let services = Services {
             jobs,
             library: Arc::default(),
@@ -128,6 +132,7 @@ impl Editor {
             dropped: VecDeque::new(),
             status: None,
             shared: Vec::new(),
+            polls: false,
             faults: None,
             window_title: String::new(),
         };
@@ -135,6 +140,7 @@ impl Editor {
         let restored = remembered(creation, DOCK_KEY).and_then(|dock| dock::restored(dock, first.id));
         editor.dock = restored.unwrap_or_else(|| dock::default_layout(vec![Panel::Graph(first.id)]));
         editor.documents.push(first);
+        editor.set_polling(remembered(creation, POLLING_KEY).unwrap_or_default());
         editor.start(options.open);
         Ok(editor)
     }
@@ -308,6 +314,9 @@ fn remembered<T: serde::de::DeserializeOwned>(creation: &eframe::CreationContext
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        if self.services.screen.gpu.poll(wgpu::PollType::Poll).is_err() {
+            return self.end_after_loss();
+        }
         self.report(self.faults.as_ref().and_then(|faults| faults.take(frame)));
         while let Some(reply) = self.services.jobs.next_reply() {
             reply(self);
@@ -323,6 +332,7 @@ impl eframe::App for Editor {
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, DOCK_KEY, &self.dock);
+        eframe::set_value(storage, POLLING_KEY, &self.polls);
         eframe::set_value(storage, RECENT_KEY, &self.recent);
         eframe::set_value(storage, PREVIEW_KEY, &self.preview.settings);
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::assets::MESH_SUFFIXES;
 use crate::export::Engine;
 use crate::graph::IMAGE_SUFFIXES;
 use crate::import::unity;
@@ -47,7 +48,7 @@ impl Dialogs for Native {
                 dialog("Choose an image").add_filter("Images", &either_case(&IMAGE_SUFFIXES)).pick_file()
             }
             Question::OpenMesh => {
-                dialog("Choose a mesh").add_filter("Meshes", &either_case(&["gltf", "glb", "obj"])).pick_file()
+                dialog("Choose a mesh").add_filter("Meshes", &either_case(&MESH_SUFFIXES)).pick_file()
             }
             Question::CollectInto => dialog("Collect into a folder").pick_folder(),
             Question::ExportInto(engine) => {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Editor;
 use super::document::{Banner, Document, DocumentId};
@@ -10,12 +11,12 @@ use super::jobs::Job;
 use super::shelf::{Shelf, Which};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Changes, GRAPH_SUFFIX, Reads};
+use crate::gallery::{self, FIRST_TEMPLATE};
 use crate::graph::Graph;
 use crate::import::unity::is_unity_path;
 use crate::library::NODES_FOLDER;
 use crate::live::Watcher;
 
-const FIRST_TEMPLATE: &str = "matcap";
 const MOST_RECENT: usize = 10;
 
 /// A graph file as it is now, with its text.
@@ -52,7 +53,10 @@ impl Editor {
             (id, before, on_disk, parse(&text), masks)
         };
         let work = move || {
-            (home.unpack_gallery(), home.adopt_orphans(|| ids.next()).into_iter().map(parsed).collect::<Vec<_>>())
+            (
+                gallery::unpack(&home.gallery),
+                home.adopt_orphans(|| ids.next()).into_iter().map(parsed).collect::<Vec<_>>(),
+            )
         };
         self.services.jobs.run(Job::File, work, |editor, (unpacked, orphans)| {
             editor.report(unpacked.err());
@@ -161,6 +165,12 @@ impl Editor {
         self.recent.retain(|known| known != path);
         self.recent.insert(0, path.to_owned());
         self.recent.truncate(MOST_RECENT);
+    }
+
+    pub(super) fn set_polling(&mut self, polls: bool) {
+        if std::mem::replace(&mut self.polls, polls) != polls {
+            self.services.watcher.poll_every(polls.then_some(Duration::from_secs(1)));
+        }
     }
 
     /// Caches are cleared first, so that what is rebuilt next reads the new files.

@@ -1,11 +1,14 @@
-//! GPU errors from outside our own guards, such as the window's. wgpu would otherwise panic on them.
+//! GPU errors from outside our own guards, such as the window's, and the loss of the device. wgpu would otherwise panic.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 use eframe::egui;
 
+use super::Editor;
+use super::jobs::Job;
 use crate::diagnostic::Diagnostic;
+use crate::render::Gpu;
 
 pub struct Faults(Receiver<String>);
 
@@ -37,5 +40,25 @@ impl Faults {
         config.desired_maximum_frame_latency = config.desired_maximum_frame_latency.xor(Some(2));
         frame.set_wgpu_surface_config(config);
         None
+    }
+}
+
+impl Editor {
+    /// The window cannot be drawn again, so the editor ends once all unsaved work is on disk.
+    pub(super) fn end_after_loss(&mut self) {
+        for document in self.documents.iter().filter(|document| document.has_unsaved()) {
+            document.keep_for_recovery(&self.services, true);
+        }
+        let (sender, written) = mpsc::channel();
+        self.services.jobs.run(Job::File, move || _ = sender.send(()), |_, ()| {});
+        _ = written.recv();
+        let problem = Gpu::lost().help("start Matsmith again, and your unsaved work will be there");
+        if self.faults.is_some() {
+            eprintln!("{problem}");
+            let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Matsmith");
+            dialog.set_description(problem.clause()).show();
+            crate::live::exit_at_once(1);
+        }
+        self.report(Some(problem));
     }
 }

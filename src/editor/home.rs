@@ -4,20 +4,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
 use super::document::DocumentId;
-use crate::assets::is_mesh_path;
 use crate::diagnostic::Diagnostic;
 use crate::files;
-use crate::graph::is_image_path;
-use crate::library::NODES_FOLDER;
-
-static GALLERY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/graphs");
-
-/// The gallery's folder of the graphs and materials that only dress its scenes.
-const PROPS_FOLDER: &str = "props";
 
 /// A running editor holds the lock on this file in its recovery folder.
 const LOCK: &str = "lock";
@@ -65,22 +56,6 @@ impl Home {
             Ok(Self { gallery: folder.join("gallery"), imports: folder.join("imports"), recovery, _lock: lock })
         };
         open().map_err(|error| Diagnostic::unwritable(&folder, &error))
-    }
-
-    /// Writes out the gallery's graphs with their images, meshes, materials and subgraphs, so that they load like any others.
-    pub fn unpack_gallery(&self) -> Result<(), Diagnostic> {
-        let is_needed = |file: &&include_dir::File<'_>| {
-            let path = file.path();
-            path.starts_with(NODES_FOLDER)
-                || is_image_path(&files::name_of(path))
-                || is_mesh_path(path)
-                || path.starts_with(PROPS_FOLDER)
-        };
-        for file in GALLERY.files().chain(GALLERY.dirs().flat_map(Dir::files).filter(is_needed)) {
-            let path = self.gallery.join(file.path());
-            files::write_if_changed(&path, file.contents()).map_err(|error| Diagnostic::unwritable(&path, &error))?;
-        }
-        Ok(())
     }
 
     /// Keeps a document's unsaved work, or with `None` lets it go.

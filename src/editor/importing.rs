@@ -18,7 +18,7 @@ impl Editor {
         let work = move || -> Result<Import, Diagnostic> {
             let destination = folder.join(files::name_of(&source.with_extension("")) + GRAPH_SUFFIX);
             let import = Importer::new(&folder, false).import(&source, &destination)?;
-            import.write_subgraphs()?;
+            import.write_subgraphs(&folder)?;
             Ok(import)
         };
         self.services.jobs.run(Job::File, work, move |editor, import| match import {

@@ -10,6 +10,7 @@ use crate::files;
 /// In a narrower status bar, messages need the room.
 const ROOM_FOR_TIMINGS: f32 = 800.0;
 
+const ABOUT_POLLING: &str = "Looks at the files every second. A network drive does not tell of other computers' saves.";
 const ABOUT_SAMPLES: &str =
     "The most that a pixel of the preview takes. A + means that some are in a loop, and count once.";
 
@@ -50,6 +51,9 @@ impl Editor {
                     ui.add_enabled_ui(!self.recent.is_empty(), |ui| {
                         ui.menu_button("Open Recent", |ui| self.recent_menu(ui))
                     });
+                    let mut polls = self.polls;
+                    ui.checkbox(&mut polls, "Poll for Changes").on_hover_text(ABOUT_POLLING);
+                    self.set_polling(polls);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! The nodes that a dropped image becomes, wired into the graph for its role.
 
 use super::document::Document;
-use crate::graph::{ColorSpace, Edit, Graph, Image, Node, OUTPUT, Point, Value, free_name};
+use crate::graph::{ColorSpace, Edit, Graph, Image, Node, OUTPUT, Point, Value};
 use crate::library::Fallback;
 
 /// From one column of nodes to the next.
@@ -39,7 +39,10 @@ impl Builder<'_> {
         at: Point,
         inputs: impl IntoIterator<Item = (&'static str, Value)>,
     ) -> String {
-        let id = free_name(name, |id| self.graph.node(id).is_some() || self.added.iter().any(|added| added == id));
+        let id = self
+            .graph
+            .namer()
+            .name(name, |id| self.graph.node(id).is_some() || self.added.iter().any(|added| added == id));
         let node = inputs.into_iter().fold(Node::new(&id, kind).at(at), |node, (port, value)| node.with(port, value));
         self.edits.push(Edit::AddNode(node));
         self.added.push(id.clone());

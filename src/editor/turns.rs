@@ -43,7 +43,7 @@ impl Turns {
         is_edit: bool,
         draw: impl FnOnce() -> Result<T, E>,
     ) -> Result<Option<T>, E> {
-        _ = self.gpu.device.poll(wgpu::PollType::Poll);
+        _ = self.gpu.poll(wgpu::PollType::Poll);
         let room = match (self.gpu.is_software(), is_edit) {
             // A software driver blocks a submission until the one before it is done.
             (true, _) => 1,
@@ -63,7 +63,7 @@ impl Turns {
     }
 
     pub fn is_idle(&self) -> bool {
-        _ = self.gpu.device.poll(wgpu::PollType::Poll);
+        _ = self.gpu.poll(wgpu::PollType::Poll);
         Arc::strong_count(&self.unfinished) == 1
     }
 

@@ -21,8 +21,7 @@ pub(super) fn shared_name(file: &str) -> Diagnostic {
 
 impl Claim {
     pub fn of(export: &Export, folder: &Path) -> Self {
-        let files =
-            export.files.iter().map(|(name, bytes)| (files::absolute(&folder.join(name)), files::hash_bytes(bytes)));
+        let files = export.files_in(folder).map(|(path, bytes)| (path, files::hash_bytes(bytes)));
         Self { files: files.collect(), reads: export.reads.clone() }
     }
 

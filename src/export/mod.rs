@@ -107,13 +107,11 @@ impl Export {
         if let Some(problem) = Claim::conflicts(&[&Claim::of(self, folder)]).pop().flatten() {
             return Err(problem);
         }
-        let paths = self.files.iter().map(|(name, bytes)| (files::absolute(&folder.join(name)), bytes));
-        let mut written = Vec::new();
-        for (path, bytes) in paths {
-            let is_new =
-                files::write_if_changed(&path, bytes).map_err(|error| Diagnostic::unwritable(&path, &error))?;
-            written.extend(is_new.then_some(path));
-        }
-        Ok(written)
+        files::write_within(folder, self.files_in(folder))
+    }
+
+    /// Each file's path in `folder`, with its contents.
+    pub fn files_in(&self, folder: &Path) -> impl Iterator<Item = (PathBuf, &[u8])> {
+        self.files.iter().map(move |(name, bytes)| (files::absolute(&folder.join(name)), bytes.as_slice()))
     }
 }

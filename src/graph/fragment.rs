@@ -38,7 +38,7 @@ impl Graph {
         let mut fragment = fragment.clone();
         let folder = self.folder();
         fragment.rewrite_paths(|written| *written = files::relative(&files::resolve(&folder, written), &folder));
-        let mut edits = Vec::new();
+        let (mut edits, namer) = (Vec::new(), self.namer());
         let mut params: HashMap<&str, String> = HashMap::new();
         for (name, param) in fragment
             .params
@@ -55,7 +55,9 @@ impl Graph {
         let mut taken = std::collections::HashSet::new();
         let mut ids: HashMap<&str, String> = HashMap::new();
         for node in nodes() {
-            let free = free_name(&node.id, |id| self.node(id).is_some() || taken.contains(id));
+            let is_taken = |id: &str| self.node(id).is_some() || taken.contains(id);
+            // What was cut comes back under its own id.
+            let free = if is_taken(&node.id) { namer.name(&node.id, is_taken) } else { free_name(&node.id, is_taken) };
             taken.insert(free.clone());
             ids.insert(&node.id, free);
         }
@@ -80,7 +82,7 @@ impl Graph {
             edits.push(Edit::AddNode(node));
         }
         for (wanted, note) in &fragment.notes {
-            let id = free_name(wanted, |id| {
+            let id = namer.name(wanted, |id| {
                 self.notes.contains_key(id)
                     || edits.iter().any(|edit| matches!(edit, Edit::SetNote { id: added, .. } if added == id))
             });

@@ -5,6 +5,8 @@ mod fragment;
 mod history;
 mod locate;
 mod material;
+mod merging;
+mod naming;
 mod param;
 mod paths;
 mod ramp;
@@ -28,6 +30,7 @@ use crate::files;
 use crate::hashing::OrderedMap;
 pub use edit::{Change, Edit, EditError};
 pub use history::History;
+pub use naming::{Namer, free_name, untagged};
 pub use param::{Param, ParamType};
 pub use paths::{IMAGE_SUFFIXES, is_image_path, is_node_path};
 pub use ramp::{Blend, MOST_STOPS, Ramp};
@@ -290,11 +293,6 @@ impl Graph {
         &self.flaws
     }
 
-    /// `wanted` if no node has that id, and otherwise the first free numbered form of it.
-    pub fn free_id(&self, wanted: &str) -> String {
-        free_name(wanted, |id| self.ids.contains_key(id))
-    }
-
     fn insert(&mut self, node: Node) -> NodeIndex {
         let id = node.id.as_str().into();
         let index = self.topology.add_node(Arc::new(node));
@@ -318,19 +316,4 @@ impl Graph {
             }
         }
     }
-}
-
-/// `wanted` if it is not taken, and otherwise `wanted_2`, `wanted_3` and so on. Dots become `_`.
-pub fn free_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
-    let mut name = wanted.replace('.', "_");
-    let stem = match name.rsplit_once('_') {
-        Some((stem, number)) if number.parse::<u32>().is_ok() => stem.to_owned(),
-        _ => name.clone(),
-    };
-    let mut number = 1;
-    while name.is_empty() || taken(&name) {
-        number += 1;
-        name = format!("{stem}_{number}");
-    }
-    name
 }

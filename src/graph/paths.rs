@@ -8,7 +8,8 @@ use super::{Graph, Node, Value};
 use crate::files::{self, GRAPH_SUFFIX};
 
 /// The endings of the image files that load.
-pub const IMAGE_SUFFIXES: [&str; 6] = [".png", ".jpg", ".jpeg", ".tga", ".hdr", ".exr"];
+pub const IMAGE_SUFFIXES: [&str; 11] =
+    [".png", ".jpg", ".jpeg", ".tga", ".hdr", ".exr", ".tif", ".tiff", ".webp", ".psd", ".psb"];
 
 pub fn is_image_path(path: &str) -> bool {
     IMAGE_SUFFIXES.iter().any(|suffix| files::has_suffix(path, suffix))

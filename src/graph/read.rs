@@ -16,6 +16,8 @@ pub(super) const THUMBNAILS: &str = ".thumbnails";
 /// Holds a node's inputs whose names are reserved.
 pub(super) const ESCAPED_INPUTS: &str = "_inputs";
 
+const DECIMAL_POINT: &str = "write a decimal point, not a decimal comma";
+
 const SECTIONS: [&str; 6] = ["version", "params", "nodes", "output", "scene", "layout"];
 const PARAM_KEYS: [&str; 9] =
     ["type", "default", "range", "color_space", "matcap", "label", "group", "description", "former_names"];
@@ -76,15 +78,21 @@ pub(super) fn syntax_error(source: &Arc<str>, error: &toml_edit::TomlError) -> D
     let span = error.span().unwrap_or_default();
     let problem = Diagnostic::error(format!("this is not valid TOML: {}", error.message().trim())).at(source, span);
     let line = problem.position().and_then(|(line, _)| source.lines().nth(line - 1)).unwrap_or_default();
-    let has_decimal_comma =
-        line.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit());
-    if source.lines().any(|line| line.starts_with("<<<<<<<")) {
-        problem.help("the file holds git conflict markers; finish the merge")
-    } else if has_decimal_comma {
-        problem.help("write a decimal point, not a decimal comma")
+    let help = if line.contains(['“', '”', '‘', '’']) {
+        "write straight quotes, not curly ones"
+    } else if line.contains('\\') {
+        "between double quotes a backslash starts an escape; write `/` between folders"
+    } else if has_tight_comma(line) {
+        DECIMAL_POINT
     } else {
-        problem
-    }
+        return problem.blaming_conflict_markers(source);
+    };
+    problem.help(help).blaming_conflict_markers(source)
+}
+
+/// A comma with a digit on each side.
+fn has_tight_comma(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit())
 }
 
 /// A file without a version gets a warning.
@@ -127,6 +135,16 @@ impl Reader {
         }
     }
 
+    /// `[0,5, 1]` is valid TOML, and three numbers. Its two kinds of comma give it away.
+    fn decimal_commas(&mut self, item: &Item, subject: impl FnOnce() -> Subject) {
+        let text = item.span().filter(|_| item.is_array()).map_or("", |span| &self.graph.source[span]);
+        if has_tight_comma(text) && text.contains(", ") && !text.contains('.') {
+            let count = item.as_array().map_or(0, toml_edit::Array::len);
+            let flaw = self.error_at(item, format!("this reads as {count} whole numbers"));
+            self.flaws.push(flaw.help(DECIMAL_POINT).on(subject()).into_warning());
+        }
+    }
+
     fn section<'d>(
         &mut self,
         root: &'d Document<&str>,
@@ -149,6 +167,7 @@ impl Reader {
         // Each key is tried alone, so that one bad key hides neither the others nor their faults.
         let mut good = InlineTable::new();
         for (key, field) in entries(item) {
+            self.decimal_commas(field, || Subject::param(name, Some(key)));
             let Ok(value) = field.clone().into_value() else { continue };
             match deserialize::<Param>(InlineTable::from_iter([(key, value.clone())]).into()) {
                 Ok(_) => _ = good.insert(key, value),
@@ -176,6 +195,7 @@ impl Reader {
     fn node(&mut self, id: &str, item: &Item) {
         let mut node = Node { origin: Some(id.to_owned()), ..Node::new(id, "") };
         for (key, field) in entries(item) {
+            self.decimal_commas(field, || Subject::port(id, key));
             match key {
                 "type" => node.kind = field.as_str().unwrap_or_default().to_owned(),
                 ESCAPED_INPUTS => {

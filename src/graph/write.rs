@@ -10,6 +10,7 @@ use super::read::{ESCAPED_INPUTS, NOTES, THUMBNAILS};
 use super::value::serialize;
 use super::{Graph, Node, OUTPUT, Param, SUBGRAPH, Value};
 use crate::files;
+use crate::hashing::{FastMap, FastSet};
 
 /// The keys that the document knows in one table. Keys in neither the old nor the new set stay.
 pub(super) type Fields = IndexMap<String, toml_edit::Value>;
@@ -62,7 +63,9 @@ impl Graph {
 
     fn patch_nodes(&self, before: &Self, document: &mut DocumentMut) {
         let inner = |(_, node): &(_, &Node)| node.id != OUTPUT;
-        let names = || self.nodes().filter(inner).map(|(_, node)| (node.id.as_str(), node.origin.as_deref()));
+        let order = self.file_order();
+        let names =
+            || order.iter().filter(|node| node.id != OUTPUT).map(|node| (node.id.as_str(), node.origin.as_deref()));
         if !names().eq(before.nodes().filter(inner).map(|(_, node)| (node.id.as_str(), node.origin.as_deref()))) {
             arrange(section(document.as_table_mut(), "nodes"), names());
         }
@@ -94,6 +97,25 @@ impl Graph {
         }
     }
 
+    /// In a table with a line for each node, moves those of new nodes to before that of the node after them.
+    fn place_new_lines(&self, table: &mut dyn TableLike) {
+        let (mut ahead, mut waiting): (FastMap<&str, Vec<&str>>, _) = (FastMap::default(), Vec::new());
+        for node in self.file_order().into_iter().filter(|node| table.contains_key(&node.id)) {
+            if node.is_placed_by_wires() {
+                waiting.push(node.id.as_str());
+            } else if !waiting.is_empty() {
+                ahead.insert(&node.id, std::mem::take(&mut waiting));
+            }
+        }
+        if !ahead.is_empty() {
+            let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
+            let moved: FastSet<&str> = ahead.values().flatten().copied().collect();
+            let stay = keys.iter().map(String::as_str).filter(|key| !moved.contains(key));
+            let order = stay.flat_map(|key| ahead.get(key).into_iter().flatten().copied().chain([key]));
+            arrange(table, order.map(|key| (key, Some(key))));
+        }
+    }
+
     fn patch_layout(&self, before: &Self, document: &mut DocumentMut) {
         let places = |graph: &Self| -> Fields {
             graph.nodes().filter_map(|(_, node)| Some((node.id.clone(), serialize(&node.place?)))).collect()
@@ -105,10 +127,13 @@ impl Graph {
         let (old, new) = (places(before), places(self));
         if !same(&old, &new) {
             patch(section(root, "layout"), &old, new);
+            self.place_new_lines(section(root, "layout"));
         }
         let (old, new) = (thumbnails(before), thumbnails(self));
         if !same(&old, &new) {
-            patch(section(section(root, "layout"), THUMBNAILS), &old, new);
+            let table = section(section(root, "layout"), THUMBNAILS);
+            patch(table, &old, new);
+            self.place_new_lines(table);
         }
         if before.notes != self.notes {
             let table = section(section(root, "layout"), NOTES);

@@ -53,26 +53,24 @@ impl Report {
 }
 
 impl Import {
-    /// Writes nothing if a file holds something else already, unless it may `overwrite` that.
-    pub fn write(&self, overwrite: bool) -> Result<(), Diagnostic> {
-        write(&Vec::from_iter(self.subgraphs.iter().chain([&self.graph])), overwrite)
+    /// Writes nothing outside `folder`, nor if a file holds something else already, unless it may `overwrite` that.
+    pub fn write(&self, folder: &Path, overwrite: bool) -> Result<(), Diagnostic> {
+        write(&Vec::from_iter(self.subgraphs.iter().chain([&self.graph])), folder, overwrite)
     }
 
-    pub fn write_subgraphs(&self) -> Result<(), Diagnostic> {
-        write(&Vec::from_iter(&self.subgraphs), false)
+    pub fn write_subgraphs(&self, folder: &Path) -> Result<(), Diagnostic> {
+        write(&Vec::from_iter(&self.subgraphs), folder, false)
     }
 }
 
-fn write(graphs: &[&Graph], overwrite: bool) -> Result<(), Diagnostic> {
+fn write(graphs: &[&Graph], folder: &Path, overwrite: bool) -> Result<(), Diagnostic> {
     let placed = || graphs.iter().filter_map(|graph| Some((graph.path()?, graph)));
     if let Some((path, _)) = placed().find(|(path, graph)| !overwrite && holds_another(path, graph)) {
         return Err(Diagnostic::error(format!("`{}` already exists", files::shown(path)))
             .help("choose another name, or replace it with `--force`"));
     }
-    placed().try_for_each(|(path, graph)| {
-        let written = files::write_if_changed(path, graph.to_text().as_bytes());
-        written.map(drop).map_err(|error| Diagnostic::unwritable(path, &error))
-    })
+    let texts: Vec<(&Path, String)> = placed().map(|(path, graph)| (path, graph.to_text())).collect();
+    files::write_within(folder, texts.iter().map(|(path, text)| (path.to_path_buf(), text.as_bytes()))).map(drop)
 }
 
 fn holds_another(path: &Path, graph: &Graph) -> bool {

@@ -255,6 +255,8 @@ pub struct Code {
     pub functions: Vec<Function>,
     /// Its result is a lookup into a matcap's disc.
     pub matcap_lookup: bool,
+    /// Whether a user wrote it with a loop, which may never end.
+    pub has_free_loops: bool,
     /// What it stands in for, until somebody writes that.
     pub placeholder: Option<String>,
     /// Set if it only picks these channels of its one argument.

@@ -3,6 +3,7 @@
 mod builtin;
 mod definition;
 mod docs;
+mod loops;
 mod node_file;
 mod outputs;
 mod passes;
@@ -22,6 +23,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{self, Reads};
 use crate::graph::{Graph, Node, SUBGRAPH};
 pub use definition::*;
+pub(crate) use loops::statements;
 pub(crate) use node_file::validate;
 pub use outputs::{BLENDS, CULLS};
 pub use passes::{DEPTH_TESTS, LARGEST_PASS, MOST_PADDING, PassKind};

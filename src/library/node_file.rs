@@ -11,7 +11,7 @@ use super::definition::{
 use super::docs::{Annotation, Docs};
 use super::ports::{self, Member};
 use super::source::{GENERIC, Item, Kind, PRELUDE, Source};
-use super::{TextureShape, Type, title_of};
+use super::{TextureShape, Type, loops, title_of};
 use crate::diagnostic::Diagnostic;
 use crate::hashing::hash_of;
 
@@ -38,7 +38,13 @@ pub fn read(name: &str, category: &str, text: &str, try_widths: bool) -> Result<
     } else {
         parse(&source.signatures())
     };
-    let module = module.map_err(|(message, span)| Diagnostic::error(message).at(&source.text, span))?;
+    let module = module.map_err(|(message, span)| {
+        Diagnostic::error(message).at(&source.text, span).blaming_conflict_markers(&source.text)
+    })?;
+    if let Some(span) = loops::endless(&module) {
+        let problem = Diagnostic::error("this loop never ends").help("give it a condition or a `break`");
+        return Err(problem.at(&source.text, span.to_range().unwrap_or_default()));
+    }
     refuse_bindings(&source, &module)?;
     let main = source.items.iter().rposition(|item| item.keyword == "fn").ok_or_else(|| {
         Diagnostic::error("a node file needs a function").at(&source.text, 0..0).help("its last function is the node")
@@ -92,6 +98,8 @@ pub fn read(name: &str, category: &str, text: &str, try_widths: bool) -> Result<
         widths,
         body: Body::Wgsl(Code {
             hash: hash_of(&source.text),
+            has_free_loops: try_widths
+                && source.tokens.iter().any(|token| matches!(source.word(token), "loop" | "while" | "for")),
             source,
             functions,
             matcap_lookup: docs.has("matcap_lookup"),

@@ -1,6 +1,5 @@
 //! Which user's file a node's `type` means, if any.
 
-use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
@@ -16,14 +15,22 @@ const SUFFIXES: [&str; 2] = [".wgsl", GRAPH_SUFFIX];
 pub struct Search {
     pub folder: PathBuf,
     names: FastSet<String>,
+    /// The files whose endings are not in lower case, each with its node's name.
+    capitalised: Vec<(String, PathBuf)>,
 }
 
 impl Search {
     pub fn new(folder: PathBuf) -> Self {
+        let (mut names, mut capitalised) = (FastSet::default(), Vec::new());
         let listings = folder.ancestors().filter_map(|above| std::fs::read_dir(above.join(NODES_FOLDER)).ok());
-        let stem =
-            |file: OsString| SUFFIXES.iter().find_map(|suffix| file.to_str()?.strip_suffix(suffix)).map(str::to_owned);
-        Self { names: listings.flatten().filter_map(|entry| stem(entry.ok()?.file_name())).collect(), folder }
+        for file in listings.flatten().flatten().map(|entry| entry.path()) {
+            let Some(name) = SUFFIXES.iter().find_map(|suffix| files::name_before(&file, suffix)) else { continue };
+            if !SUFFIXES.iter().any(|suffix| files::name_of(&file).ends_with(suffix)) {
+                capitalised.push((name.clone(), file));
+            }
+            names.insert(name);
+        }
+        Self { folder, names, capitalised }
     }
 
     /// The names of the users' nodes.
@@ -54,6 +61,11 @@ impl Search {
     fn candidates(&self, kind: &str) -> impl Iterator<Item = PathBuf> {
         let is_name = !kind.is_empty() && !kind.contains(['/', '\\', '\0']);
         let folders = self.folder.ancestors().filter(move |_| is_name);
-        folders.flat_map(move |above| SUFFIXES.map(|suffix| above.join(NODES_FOLDER).join(format!("{kind}{suffix}"))))
+        folders.map(|above| above.join(NODES_FOLDER)).flat_map(move |nodes| {
+            let usual = SUFFIXES.map(|suffix| nodes.join(format!("{kind}{suffix}")));
+            let others =
+                self.capitalised.iter().filter(move |(name, file)| name == kind && files::folder_of(file) == nodes);
+            usual.into_iter().chain(others.map(|(_, file)| file.clone()))
+        })
     }
 }

@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::staging::{Files, guest_problem, unknown_objects};
-use crate::assets::{ImageSource, Set};
+use image::Rgba32FImage;
+
+use super::cache::Cache;
+use super::staging::{guest_problem, load_mask, unknown_objects};
+use crate::assets::{ImageSource, Mesh, MeshSource, Set, Supply};
 use crate::compile::{Analysis, Mode, Shader};
 use crate::diagnostic::{Diagnostic, Subject};
 use crate::files::{self, Reads};
-use crate::graph::{Graph, Image};
+use crate::graph::{Graph, Image, Scene};
 use crate::library::Library;
 
 #[derive(Debug)]
@@ -23,9 +26,29 @@ pub struct Build {
     images: Vec<(Subject, PathBuf)>,
 }
 
-/// Remembers which images decode, so that one shared by many graphs is opened once.
-#[derive(Debug, Default)]
-pub struct ImageChecks(HashMap<PathBuf, Option<Diagnostic>>);
+/// Remembers what loads, so that a file shared by many graphs is opened once.
+#[derive(Debug)]
+pub struct AssetChecks {
+    images: HashMap<PathBuf, Option<Diagnostic>>,
+    guests: HashMap<PathBuf, Vec<Diagnostic>>,
+    meshes: Cache<MeshSource, Arc<Mesh>>,
+}
+
+impl Default for AssetChecks {
+    fn default() -> Self {
+        Self { images: HashMap::new(), guests: HashMap::new(), meshes: Cache::new(16) }
+    }
+}
+
+impl Supply for AssetChecks {
+    fn mesh(&mut self, source: &MeshSource) -> Result<Arc<Mesh>, Diagnostic> {
+        self.meshes.get(source.clone(), &mut Reads::default(), |reads| source.load(reads).map(Arc::new))
+    }
+
+    fn mask(&mut self, path: &Path) -> Result<Arc<Rgba32FImage>, Diagnostic> {
+        load_mask(path, &mut Reads::default())
+    }
+}
 
 impl Build {
     pub fn load(path: &Path, library: &Library) -> Self {
@@ -59,13 +82,21 @@ impl Build {
     }
 
     /// The graph's problems, with an error for each image, mesh or material that is missing or does not load.
-    pub fn check(&self, checks: &mut ImageChecks) -> Vec<Diagnostic> {
+    pub fn check(&self, checks: &mut AssetChecks) -> Vec<Diagnostic> {
         let mut problems = self.check_without_scene(checks);
         let Some(graph) = &self.graph else { return problems };
-        let mut of_scene = match Set::of(graph, None, &mut Files(None, &mut Reads::default())) {
+        let is_plain = **graph.scene() == Scene::default() && graph.mesh().is_none();
+        if is_plain && self.shader.iter().all(|shader| shader.passes.is_empty()) {
+            return problems;
+        }
+        let mut of_scene = match Set::of(graph, None, checks) {
             Ok(set) => {
                 let guest = |(file, subject): &(PathBuf, Subject)| {
-                    guest_problem(file, &Self::load(file, &Library::default()).check_without_scene(checks), subject)
+                    if !checks.guests.contains_key(file) {
+                        let own = Self::load(file, &Library::default()).check_without_scene(checks);
+                        checks.guests.insert(file.clone(), own);
+                    }
+                    guest_problem(file, &checks.guests[file], subject)
                 };
                 let unknown = self.shader.iter().flat_map(|shader| unknown_objects(&set, shader));
                 set.guests.iter().filter_map(guest).chain(unknown).collect()
@@ -82,10 +113,10 @@ impl Build {
         problems
     }
 
-    fn check_without_scene(&self, checks: &mut ImageChecks) -> Vec<Diagnostic> {
+    fn check_without_scene(&self, checks: &mut AssetChecks) -> Vec<Diagnostic> {
         self.with_images(|path| {
             let decode = || ImageSource::File(path.to_owned()).decode(&mut Reads::default()).err();
-            checks.0.entry(path.to_owned()).or_insert_with(decode).clone()
+            checks.images.entry(path.to_owned()).or_insert_with(decode).clone()
         })
     }
 

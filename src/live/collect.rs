@@ -3,14 +3,17 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use crate::assets::{MeshSource, is_mesh_path};
+use crate::assets::{ImageSource, MESH_SUFFIXES, MeshSource, is_mesh_path};
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, Reads};
-use crate::graph::{Graph, OUTPUT, is_node_path};
+use crate::files::{self, GRAPH_SUFFIX, Reads};
+use crate::graph::{Graph, IMAGE_SUFFIXES, OUTPUT, is_node_path};
 use crate::library::{NODES_FOLDER, Search};
 
 /// The folder beside a graph that copied images go to.
 pub const TEXTURES_FOLDER: &str = "textures";
+const MESHES_FOLDER: &str = "meshes";
+const CODE_FOLDER: &str = "lib";
+pub const COLLECTED_FOLDERS: [&str; 4] = [TEXTURES_FOLDER, MESHES_FOLDER, CODE_FOLDER, NODES_FOLDER];
 
 /// Where each copied file went.
 #[derive(Clone, Debug, Default)]
@@ -59,10 +62,10 @@ impl Collector<'_> {
                 continue;
             }
             let copy = if is_mesh_path(&file) {
-                copy_mesh(&file, &self.folder.join("meshes"))?
+                copy_mesh(&file, &self.folder.join(MESHES_FOLDER))?
             } else {
                 let is_code = is_node_path(&files::name_of(&file)) || files::is_material(&file);
-                let folder = self.folder.join(if is_code { "lib" } else { TEXTURES_FOLDER });
+                let folder = self.folder.join(if is_code { CODE_FOLDER } else { TEXTURES_FOLDER });
                 place_numbered(&self.contents(&file, &folder)?, &file, &folder)?
             };
             self.copies.0.insert(file, copy);
@@ -110,7 +113,7 @@ fn copy_mesh(file: &Path, folder: &Path) -> Result<PathBuf, Diagnostic> {
     let mut reads = Reads::default();
     let mesh = MeshSource::File(file.to_owned()).load(&mut reads)?;
     let images = mesh.slots.iter().flat_map(|slot| slot.maps.values()).filter_map(|map| match &map.source {
-        Some(crate::assets::ImageSource::File(image)) => Some(image.as_path()),
+        Some(ImageSource::File(image)) => Some(image.as_path()),
         _ => None,
     });
     let parts: Vec<&Path> = reads.paths().chain(images).filter(|part| part.is_file()).collect();
@@ -142,14 +145,22 @@ fn place_numbered(bytes: &[u8], file: &Path, folder: &Path) -> Result<PathBuf, D
     Ok(copy)
 }
 
+/// A stranger's graph can name any file, and what is collected is handed on. So only a graph's kinds of file are copied.
 fn read(file: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let (name, decode) = (files::name_of(&files::real(file).unwrap_or(file.to_owned())), || {
+        ImageSource::File(file.to_owned()).decode(&mut Reads::default())
+    });
+    let suffixes = IMAGE_SUFFIXES.iter().chain(&MESH_SUFFIXES).chain(&[".bin", ".mtl", ".wgsl", ".ktx2", GRAPH_SUFFIX]);
+    if !suffixes.into_iter().any(|suffix| files::has_suffix(&name, suffix)) {
+        decode()?;
+    }
     Reads::default().read(file).map_err(|error| Diagnostic::unreadable(file, &error))
 }
 
 /// Writes `bytes` unless the file exists. Says whether it holds them now.
 fn place(bytes: &[u8], path: &Path) -> Result<bool, Diagnostic> {
     if path.exists() {
-        return Ok(read(path).is_ok_and(|old| old == bytes));
+        return Ok(files::read_regular(path).is_ok_and(|old| old == bytes));
     }
     files::write_atomic(path, bytes).map(|()| true).map_err(|error| Diagnostic::unwritable(path, &error))
 }

@@ -17,8 +17,8 @@ mod watcher;
 mod worker;
 
 pub use bake::{Bake, Baked};
-pub use build::{Build, ImageChecks};
-pub use collect::{Copies, TEXTURES_FOLDER, collect, copy_into};
+pub use build::{AssetChecks, Build};
+pub use collect::{COLLECTED_FOLDERS, Copies, TEXTURES_FOLDER, collect, copy_into};
 pub use embed::{MaterialId, Materials, View};
 pub use interpreters::Interpreters;
 pub use pictures::Pictures;

@@ -13,6 +13,7 @@ use crate::compile::Shader;
 use crate::diagnostic::Problems;
 use crate::files::{Changes, Reads};
 use crate::graph::Graph;
+use crate::render::Gpu;
 
 #[derive(Debug)]
 pub struct Pictures(Sender<Message>);
@@ -57,7 +58,7 @@ impl Pictures {
 }
 
 fn run(
-    studio: Studio,
+    mut studio: Studio,
     shot: &Shot,
     watcher: &Watcher,
     messages: &Receiver<Message>,
@@ -90,7 +91,14 @@ fn run(
                     continue;
                 };
                 let reads = subject.reads.insert(Reads::default());
-                let picture = studio.picture(&subject.graph, &subject.shader, shot, reads);
+                let mut picture = studio.picture(&subject.graph, &subject.shader, shot, reads);
+                // Only once more, as this very graph may be what loses the device.
+                if studio.gpu().is_lost()
+                    && let Ok(gpu) = Gpu::new()
+                {
+                    studio = Studio::new(gpu);
+                    picture = studio.picture(&subject.graph, &subject.shader, shot, reads);
+                }
                 watcher.follow(reads);
                 on_picture(path, picture);
             }

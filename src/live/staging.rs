@@ -16,21 +16,22 @@ use crate::hashing::hash_of;
 use crate::library::PassKind;
 use crate::render::{Camera, Film, Material, Moment, Outfit, Show, Step, Target};
 
-/// Loads through a studio's caches, or with none straight from the files.
-pub(super) struct Files<'f>(pub Option<&'f Studio>, pub &'f mut Reads);
+/// Loads through a studio's caches.
+struct Files<'f>(&'f Studio, &'f mut Reads);
 
 impl Supply for Files<'_> {
     fn mesh(&mut self, source: &MeshSource) -> Result<Arc<Mesh>, Diagnostic> {
-        match self.0 {
-            Some(studio) => Ok(studio.mesh(source, self.1)?.source.clone()),
-            None => Ok(source.load(self.1)?.into()),
-        }
+        Ok(self.0.mesh(source, self.1)?.source.clone())
     }
 
     fn mask(&mut self, path: &Path) -> Result<Arc<Rgba32FImage>, Diagnostic> {
-        let painted = self.0.and_then(|studio| Some(studio.textures.painted().get(path)?.image.texels.clone()));
-        painted.map_or_else(|| Ok(ImageSource::File(path.to_owned()).decode(self.1)?.into_rgba32f().into()), Ok)
+        let painted = self.0.textures.painted().get(path).map(|painted| painted.image.texels.clone());
+        painted.map_or_else(|| load_mask(path, self.1), Ok)
     }
+}
+
+pub(super) fn load_mask(path: &Path, reads: &mut Reads) -> Result<Arc<Rgba32FImage>, Diagnostic> {
+    Ok(ImageSource::File(path.to_owned()).decode(reads)?.into_rgba32f().into())
 }
 
 /// What a graph's passes ask of its own scene that it does not have: an object, or UVs on one.
@@ -69,11 +70,7 @@ impl Studio {
         let masks: Vec<_> =
             masks.map(|mask| graph.params().get(mask.trim_start_matches('$')).and_then(Param::image)).collect();
         let key = hash_of((format!("{:?}", graph.scene()), graph.path(), graph.mesh(), first_mesh, masks));
-        self.sets.get(
-            key,
-            reads,
-            |reads| Ok(Set::of(graph, first_mesh, &mut Files(Some(self), reads)).map(Arc::new)),
-        )?
+        self.sets.get(key, reads, |reads| Ok(Set::of(graph, first_mesh, &mut Files(self, reads)).map(Arc::new)))?
     }
 
     /// Has a mask that is being painted stand in for its file, or with `None` goes back to the file.

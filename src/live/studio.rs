@@ -8,14 +8,16 @@ use std::time::{Duration, Instant};
 use super::cache::Cache;
 use super::textures::Textures;
 use super::{Build, Interpreters};
-use crate::assets::{MeshSource, Set, Slot};
+use crate::assets::{MeshSource, Placement, Set, Slot};
 use crate::compile::interpreter::Listing;
-use crate::compile::{Analysis, Draft, Interface, Probe, RenderState, Samples, TextureBinding, TextureUse};
+use crate::compile::{
+    Analysis, Draft, Interface, MapLayout, Probe, RenderState, Samples, TextureBinding, TextureUse, Wrap,
+};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::{Changes, Reads};
-use crate::graph::Graph;
+use crate::graph::{Graph, SlotMap};
 use crate::library::Library;
-use crate::render::{Gpu, GpuMesh, GpuTexture, Material, Program};
+use crate::render::{Gpu, GpuMesh, GpuTexture, Material, Program, SlotGear};
 
 /// In instructions for a pixel.
 const MOST_WORK_ON_A_FINE_MESH: usize = 32;
@@ -139,24 +141,27 @@ impl Studio {
                 self.textures.stand_in(bound.texture.shape)
             })
         };
-        let dress = |slot| {
-            Ok((slot, draft.interface.textures.iter().map(|bound| texture(bound, slot)).collect::<Result<_, _>>()?))
+        let dress = |slot: &Slot| {
+            let textures =
+                draft.interface.textures.iter().map(|bound| texture(bound, slot)).collect::<Result<_, _>>()?;
+            let laid = draft.with_layouts(layouts(slot));
+            let own = laid.as_ref().unwrap_or(draft);
+            let (program, samplers) = (self.compile(own)?.program.clone(), own.interface.samplers.clone());
+            Ok(SlotGear { single_sided: slot.single_sided, program, textures, samplers })
         };
-        let material = slots.iter().map(dress).collect::<Result<Vec<_>, Diagnostic>>().and_then(|dressed| {
-            let compiled = self.programs.get(draft.wgsl.clone(), &mut Reads::default(), |_| {
-                self.programs_built.fetch_add(1, Ordering::Relaxed);
-                let start = Instant::now();
-                let (shader, validation) = (draft.clone().validate()?, start.elapsed());
-                Ok(Compiled {
-                    program: Program::new(&self.gpu, &shader)?.into(),
-                    validation,
-                    samples: shader.texture_samples(),
-                }
-                .into())
-            })?;
-            Material::new(&self.gpu, compiled.program.clone(), &draft.interface, graph, dressed)
-        });
+        let dressed = slots.iter().map(dress).collect::<Result<Vec<SlotGear>, Diagnostic>>();
+        let material = dressed.and_then(|dressed| Material::new(&self.gpu, &draft.interface, graph, dressed));
         material.map_err(|problem| problems.push(problem)).ok()
+    }
+
+    fn compile(&self, draft: &Draft) -> Result<Arc<Compiled>, Diagnostic> {
+        self.programs.get(draft.wgsl.clone(), &mut Reads::default(), |_| {
+            self.programs_built.fetch_add(1, Ordering::Relaxed);
+            let start = Instant::now();
+            let (shader, validation) = (draft.clone().validate()?, start.elapsed());
+            let program = Program::new(&self.gpu, &shader)?.into();
+            Ok(Compiled { program, validation, samples: shader.texture_samples() }.into())
+        })
     }
 
     /// What shows one output, or with `None` the graph's own, if that takes no pipeline and no image to be made:
@@ -168,6 +173,9 @@ impl Studio {
         draft: &Draft,
         (slots, coarse): (&[Slot], Option<&Arc<GpuMesh>>),
     ) -> Option<(Material, Option<Arc<GpuMesh>>)> {
+        if slots.iter().any(|slot| draft.with_layouts(layouts(slot)).is_some()) {
+            return None;
+        }
         let bind = |program: Arc<Program>, interface: &Interface, slots: &[Slot]| {
             self.bind(graph, program, interface, slots, |used, folder, slot| self.textures.ready(used, folder, slot))
         };
@@ -222,12 +230,28 @@ impl Studio {
         mut texture: impl FnMut(&TextureUse, &Path, &Slot) -> Option<GpuTexture>,
     ) -> Option<Material> {
         let folder = graph.folder();
-        let dress = |slot| {
-            Some((
-                slot,
-                interface.textures.iter().map(|bound| texture(&bound.texture, &folder, slot)).collect::<Option<_>>()?,
-            ))
+        let dress = |slot: &Slot| {
+            let textures = interface.textures.iter().map(|bound| texture(&bound.texture, &folder, slot));
+            let (program, samplers) = (program.clone(), interface.samplers.clone());
+            Some(SlotGear {
+                single_sided: slot.single_sided,
+                program,
+                textures: textures.collect::<Option<_>>()?,
+                samplers,
+            })
         };
-        Material::new(&self.gpu, program, interface, graph, slots.iter().map(dress).collect::<Option<Vec<_>>>()?).ok()
+        Material::new(&self.gpu, interface, graph, slots.iter().map(dress).collect::<Option<_>>()?).ok()
     }
+}
+
+/// Those of a slot's maps that do not lie the usual way.
+fn layouts(slot: &Slot) -> Vec<(SlotMap, MapLayout)> {
+    let placements = slot.maps.iter().map(|(map, image)| (*map, image.placement));
+    let unusual = placements.filter(|(_, own)| *own != Placement::default() && own.transform.is_finite());
+    let layout = |(map, Placement { uv_set, transform, wrap })| {
+        (map, MapLayout { uv_set, transform: transform.to_cols_array(), wrap: wrap.map(|mode| Wrap::ALL[mode]) })
+    };
+    let mut layouts: Vec<(SlotMap, MapLayout)> = unusual.map(layout).collect();
+    layouts.sort_by_key(|(map, _)| *map as usize);
+    layouts
 }

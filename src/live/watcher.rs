@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{EventKind, PollWatcher, RecursiveMode};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Changes, Reads};
@@ -37,6 +37,7 @@ enum Message {
     Event(notify::Result<notify::Event>),
     Root(PathBuf, Sender<Result<(), Diagnostic>>),
     Follow(Vec<PathBuf>),
+    Poll(Option<Duration>),
     Stop,
 }
 
@@ -45,16 +46,10 @@ impl Watcher {
     /// [`Reads::is_stale`] tells.
     pub fn new(on_change: impl FnMut(Changes) + Send + 'static) -> Result<Self, Diagnostic> {
         let (sender, messages) = mpsc::channel();
-        let events = sender.clone();
-        let system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            // Reading a file raises an event too, and acting on that would reload for ever.
-            if !event.as_ref().is_ok_and(|event| matches!(event.kind, EventKind::Access(_))) {
-                _ = events.send(Message::Event(event));
-            }
-        });
-        let system = system.map_err(|error| Diagnostic::error(format!("cannot watch files: {error}")))?;
+        let system = system_watcher(sender.clone(), None)?;
         let state = State {
             system,
+            events: sender.clone(),
             roots: BTreeSet::new(),
             followed: BTreeSet::new(),
             watched: BTreeSet::new(),
@@ -71,14 +66,41 @@ impl Watcher {
         answer.recv().unwrap_or(Ok(()))
     }
 
+    /// Looks at the files in turn, or with `None` listens to the system again. A network drive raises no events for
+    /// another computer's saves.
+    pub fn poll_every(&self, interval: Option<Duration>) {
+        _ = self.0.0.send(Message::Poll(interval));
+    }
+
     /// Watches the files that a build read or looked for, wherever they are.
     pub fn follow(&self, reads: &Reads) {
         _ = self.0.0.send(Message::Follow(reads.paths().map(Path::to_owned).collect()));
     }
 }
 
+fn system_watcher(
+    events: Sender<Message>,
+    poll: Option<Duration>,
+) -> Result<Box<dyn notify::Watcher + Send>, Diagnostic> {
+    let handler = move |event: notify::Result<notify::Event>| {
+        // Reading a file raises an event too, and acting on that would reload for ever. A poll meets each
+        // link loop and locked folder anew.
+        if event.as_ref().map_or(poll.is_none(), |event| !matches!(event.kind, EventKind::Access(_))) {
+            _ = events.send(Message::Event(event));
+        }
+    };
+    let failed = |error: notify::Error| Diagnostic::error(format!("cannot watch files: {error}"));
+    Ok(match poll {
+        Some(interval) => {
+            Box::new(PollWatcher::new(handler, notify::Config::default().with_poll_interval(interval)).map_err(failed)?)
+        }
+        None => Box::new(notify::recommended_watcher(handler).map_err(failed)?),
+    })
+}
+
 struct State {
-    system: RecommendedWatcher,
+    system: Box<dyn notify::Watcher + Send>,
+    events: Sender<Message>,
     roots: BTreeSet<PathBuf>,
     followed: BTreeSet<PathBuf>,
     /// The folders that the system is watching.
@@ -102,6 +124,12 @@ impl State {
                 Some(Message::Event(event)) => self.note(event),
                 Some(Message::Root(root, answer)) => _ = answer.send(self.add_root(root)),
                 Some(Message::Follow(paths)) => paths.into_iter().for_each(|path| self.follow(path)),
+                Some(Message::Poll(interval)) => {
+                    if let Ok(system) = system_watcher(self.events.clone(), interval) {
+                        self.system = system;
+                        self.start_over();
+                    }
+                }
                 None => {}
             }
             if is_due && !self.batch.is_empty() && (started.elapsed() > SAVE_GRACE || !self.is_mid_save()) {
@@ -113,8 +141,7 @@ impl State {
 
     fn note(&mut self, event: notify::Result<notify::Event>) {
         let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
-            // Events were lost, so anything may have changed.
-            return self.roots.iter().chain(&self.followed).for_each(|path| self.batch.add(path.clone()));
+            return self.start_over();
         };
         let ends_watches =
             matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(notify::event::ModifyKind::Name(_)));
@@ -130,6 +157,12 @@ impl State {
                 self.batch.add(path);
             }
         }
+    }
+
+    /// After lost events anything may have changed, and new folders have no watch yet.
+    fn start_over(&mut self) {
+        std::mem::take(&mut self.watched).iter().for_each(|folder| _ = self.system.unwatch(folder));
+        self.roots.iter().chain(&self.followed).for_each(|path| self.batch.add(path.clone()));
     }
 
     fn is_in_a_root(&self, path: &Path) -> bool {
@@ -149,7 +182,10 @@ impl State {
     fn add_root(&mut self, root: PathBuf) -> Result<(), Diagnostic> {
         if !self.roots.contains(&root) {
             let watch = self.system.watch(&root, RecursiveMode::Recursive);
-            watch.map_err(|error| Diagnostic::error(format!("cannot watch `{}`: {error}", files::shown(&root))))?;
+            watch.map_err(|error| {
+                Diagnostic::error(format!("cannot watch `{}`: {error}", files::shown(&root)))
+                    .help("polling needs no watches: `--poll`, or File > Poll for Changes")
+            })?;
             self.watched.insert(root.clone());
             self.roots.insert(root);
         }
@@ -189,5 +225,24 @@ impl State {
         for path in outside.cloned().collect::<Vec<_>>() {
             self.watch_above(&path);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn after_lost_events_everything_is_looked_at_and_watching_goes_on() {
+        let (folder, (sender, batches)) = (tempfile::tempdir().unwrap(), mpsc::channel());
+        let (root, watcher) =
+            (files::absolute(folder.path()), Watcher::new(move |batch| _ = sender.send(batch)).unwrap());
+        watcher.watch_folder(&root).unwrap();
+        let notice = notify::Event::new(EventKind::Other).set_flag(notify::event::Flag::Rescan);
+        watcher.0.0.send(Message::Event(Ok(notice))).unwrap();
+        let next = || -> Changes { batches.recv_timeout(Duration::from_secs(60)).unwrap() };
+        assert!(next().touches(&root.join("any/file")));
+        std::fs::write(root.join("new"), "text").unwrap();
+        while !next().paths().any(|path| path.ends_with("new")) {}
     }
 }

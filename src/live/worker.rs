@@ -52,11 +52,11 @@ impl<K> Drop for Worker<K> {
     }
 }
 
-/// Ends the program with success. An ordinary exit takes the GPU's driver apart, and so crashes if a
+/// Ends the program. An ordinary exit takes the GPU's driver apart, and so crashes if a
 /// detached worker is still inside it.
-pub fn exit_at_once() -> ! {
+pub fn exit_at_once(status: i32) -> ! {
     unsafe extern "C" {
         safe fn _exit(status: i32) -> !;
     }
-    _exit(0)
+    _exit(status)
 }

@@ -22,7 +22,8 @@ pub struct Gpu {
     pub(super) sample_format: TextureFormat,
     pub(super) scene_layout: wgpu::BindGroupLayout,
     pub(super) filters: Arc<Filters>,
-    pub(super) samplers: Arc<[[wgpu::Sampler; 3]; 2]>,
+    pub(super) samplers: Arc<super::material::Samplers>,
+    pub(super) health: Arc<super::loss::Health>,
 }
 
 impl Gpu {
@@ -36,7 +37,10 @@ impl Gpu {
             pollster::block_on(adapter.request_device(&Self::device_descriptor(&adapter))).map_err(|error| {
                 Diagnostic::error(format!("cannot open the GPU `{}`: {error}", adapter.get_info().name))
             })?;
-        Ok(Self::from_device(&adapter, device, queue))
+        let gpu = Self::from_device(&adapter, device, queue);
+        gpu.watch_for_loss(|| {});
+        gpu.keep_stray_errors();
+        Ok(gpu)
     }
 
     /// Vulkan, Metal and DirectX 12, without the drivers' debugging layers.
@@ -88,6 +92,7 @@ impl Gpu {
         });
         let gpu = Self {
             filters: Arc::default(),
+            health: Arc::default(),
             sample_format: if has_float32_samples { TextureFormat::Rgba32Float } else { TextureFormat::Rgba16Float },
             adapter: Arc::new(adapter.get_info()),
             samplers: super::material::samplers(&device).into(),
@@ -123,7 +128,7 @@ impl Gpu {
     }
 
     pub fn wait_for(&self, submission: wgpu::SubmissionIndex) {
-        _ = self.device.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None });
+        _ = self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None });
     }
 
     /// The best format for an image of more than 8 bits. Very large ones are held to half floats.
@@ -137,9 +142,18 @@ impl Gpu {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes = [Validation, OutOfMemory, Internal].map(|filter| self.device.push_error_scope(filter));
         let result = work();
-        let errors: Vec<wgpu::Error> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let errors: Vec<wgpu::Error> = scopes
+            .into_iter()
+            .rev()
+            .filter_map(|scope| pollster::block_on(scope.pop()))
+            .chain(self.health.take_stray())
+            .collect();
+        if !errors.is_empty() {
+            // A loss shows first in the errors that it causes.
+            self.poll(wgpu::PollType::Poll)?;
+        }
         match errors.first() {
+            _ if self.is_lost() => Err(Self::lost()),
             Some(error) => {
                 let cause =
                     std::iter::successors(Some(error as &dyn std::error::Error), |&cause| cause.source()).last();

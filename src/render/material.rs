@@ -8,15 +8,13 @@ use wgpu::{BindGroupEntry, BindingResource, BufferUsages};
 
 use super::program::Canvas;
 use super::{Destination, Gpu, GpuTexture, Inputs, Program};
-use crate::assets::Slot;
 use crate::compile::interpreter::ROWS;
-use crate::compile::{Filter, Interface, PARAMS_BINDING, RenderState, VALUES_BINDING, Wrap};
+use crate::compile::{Filter, Interface, PARAMS_BINDING, RenderState, SamplerBinding, VALUES_BINDING, Wrap};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Drawn, Graph};
 
 #[derive(Debug)]
 pub struct Material {
-    program: Arc<Program>,
     interface: Interface,
     params: Option<wgpu::Buffer>,
     values: Option<wgpu::Buffer>,
@@ -27,20 +25,23 @@ pub struct Material {
 
 #[derive(Debug)]
 struct Dressed {
-    single_sided: bool,
-    textures: Vec<GpuTexture>,
+    gear: SlotGear,
     bindings: wgpu::BindGroup,
 }
 
+/// What one slot is drawn with. Its program differs from the others' where its maps lie their own way.
+#[derive(Debug)]
+pub struct SlotGear {
+    pub single_sided: bool,
+    pub program: Arc<Program>,
+    /// In the interface's order.
+    pub textures: Vec<GpuTexture>,
+    pub samplers: Vec<SamplerBinding>,
+}
+
 impl Material {
-    /// Each slot comes with its textures, in the interface's order. No pipeline is built yet.
-    pub fn new(
-        gpu: &Gpu,
-        program: Arc<Program>,
-        interface: &Interface,
-        graph: &Graph,
-        slots: Vec<(&Slot, Vec<GpuTexture>)>,
-    ) -> Result<Self, Diagnostic> {
+    /// No pipeline is built yet.
+    pub fn new(gpu: &Gpu, interface: &Interface, graph: &Graph, slots: Vec<SlotGear>) -> Result<Self, Diagnostic> {
         let buffer = |mut bytes: Vec<u8>, usage: BufferUsages| {
             interface.code.iter().for_each(|_| bytes.resize(16 * ROWS, 0));
             (!bytes.is_empty()).then(|| gpu.buffer(&bytes, usage | BufferUsages::COPY_DST))
@@ -52,31 +53,35 @@ impl Material {
             if interface.has_uniform_values() { BufferUsages::UNIFORM } else { BufferUsages::STORAGE },
         );
         let (interface, contents) = (interface.clone(), AtomicU64::default());
-        let mut material = Self { program, interface, params, values, slots: Vec::new(), contents };
-        for (slot, textures) in slots {
-            let bindings = gpu.guard("bind the material", || material.bind(gpu, &textures))?;
-            material.slots.push(Dressed { single_sided: slot.single_sided, textures, bindings });
+        let mut material = Self { interface, params, values, slots: Vec::new(), contents };
+        for gear in slots {
+            let bindings = gpu.guard("bind the material", || material.bind(gpu, &gear, &gear.textures))?;
+            material.slots.push(Dressed { gear, bindings });
         }
         Ok(material)
     }
 
     /// Builds the pipelines that draw it to the screen, which the first picture would otherwise wait for.
     pub fn prepare(&self, gpu: &Gpu) -> Result<(), Diagnostic> {
-        self.slots.iter().try_for_each(|slot| self.program.prepare(gpu, self.state(), slot.single_sided))
+        self.slots
+            .iter()
+            .try_for_each(|Dressed { gear, .. }| gear.program.prepare(gpu, self.state(), gear.single_sided))
     }
 
     pub fn prepare_for(&self, gpu: &Gpu, destination: Destination) -> Result<(), Diagnostic> {
-        let prepare = |slot: &Dressed| self.program.pipelines(gpu, self.state(), slot.single_sided, destination.into());
-        self.slots.iter().try_for_each(|slot| prepare(slot).map(drop))
+        let prepare =
+            |gear: &SlotGear| gear.program.pipelines(gpu, self.state(), gear.single_sided, destination.into());
+        self.slots.iter().try_for_each(|slot| prepare(&slot.gear).map(drop))
     }
 
-    fn bind(&self, gpu: &Gpu, textures: &[GpuTexture]) -> wgpu::BindGroup {
+    fn bind(&self, gpu: &Gpu, gear: &SlotGear, textures: &[GpuTexture]) -> wgpu::BindGroup {
         let buffers = [(PARAMS_BINDING, &self.params), (VALUES_BINDING, &self.values)].into_iter();
         let buffers = buffers.filter_map(|(binding, buffer)| Some((binding, buffer.as_ref()?.as_entire_binding())));
         let textures = self.interface.textures.iter().zip(textures);
         let textures = textures.map(|(bound, texture)| (bound.binding, BindingResource::TextureView(&texture.view)));
-        let samplers = self.interface.samplers.iter().map(|bound| {
-            (bound.binding, BindingResource::Sampler(&gpu.samplers[bound.filter as usize][bound.wrap as usize]))
+        let samplers = gear.samplers.iter().map(|bound| {
+            let by_wrap = &gpu.samplers[bound.filter as usize][bound.wrap as usize];
+            (bound.binding, BindingResource::Sampler(&by_wrap[bound.wrap_down.unwrap_or(bound.wrap) as usize]))
         });
         let entries: Vec<BindGroupEntry<'_>> = buffers
             .chain(textures)
@@ -85,7 +90,7 @@ impl Material {
             .collect();
         gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout: &self.program.layout,
+            layout: &gear.program.layout,
             entries: &entries,
         })
     }
@@ -98,14 +103,14 @@ impl Material {
         canvas: Canvas,
         inputs: &Inputs,
     ) -> Result<Option<(Vec<wgpu::RenderPipeline>, wgpu::BindGroup)>, Diagnostic> {
-        let Some(slot) = self.slots.get(slot).or(self.slots.first()) else { return Ok(None) };
-        let mut textures = Cow::Borrowed(&slot.textures);
+        let Some(Dressed { gear, bindings }) = self.slots.get(slot).or(self.slots.first()) else { return Ok(None) };
+        let mut textures = Cow::Borrowed(&gear.textures);
         for (position, drawn) in self.interface.drawn() {
             inputs.get(&drawn).into_iter().for_each(|view| textures.to_mut()[position].view = view.clone());
         }
         let bindings =
-            if let Cow::Owned(textures) = textures { self.bind(gpu, &textures) } else { slot.bindings.clone() };
-        Ok(Some((self.program.pipelines(gpu, self.state(), slot.single_sided, canvas)?, bindings)))
+            if let Cow::Owned(textures) = textures { self.bind(gpu, gear, &textures) } else { bindings.clone() };
+        Ok(Some((gear.program.pipelines(gpu, self.state(), gear.single_sided, canvas)?, bindings)))
     }
 
     /// The textures that it reads from other passes.
@@ -137,26 +142,28 @@ impl Material {
     }
 }
 
-/// Every sampler, by filter and then by wrap.
-pub(super) fn samplers(device: &wgpu::Device) -> [[wgpu::Sampler; 3]; 2] {
+/// Every sampler, by filter, by wrap across and by wrap down.
+pub(super) type Samplers = [[[wgpu::Sampler; 3]; 3]; 2];
+
+pub(super) fn samplers(device: &wgpu::Device) -> Samplers {
     [Filter::Linear, Filter::Nearest]
-        .map(|filter| [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror].map(|wrap| sampler(device, filter, wrap)))
+        .map(|filter| Wrap::ALL.map(|across| Wrap::ALL.map(|down| sampler(device, filter, [across, down]))))
 }
 
-fn sampler(device: &wgpu::Device, filter: Filter, wrap: Wrap) -> wgpu::Sampler {
-    let address_mode = match wrap {
+fn sampler(device: &wgpu::Device, filter: Filter, wrap: [Wrap; 2]) -> wgpu::Sampler {
+    let [across, down] = wrap.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
-    };
+    });
     let (filter, mipmap_filter) = match filter {
         Filter::Linear => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear),
         Filter::Nearest => (wgpu::FilterMode::Nearest, wgpu::MipmapFilterMode::Nearest),
     };
     device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u: address_mode,
-        address_mode_v: address_mode,
-        address_mode_w: address_mode,
+        address_mode_u: across,
+        address_mode_v: down,
+        address_mode_w: across,
         mag_filter: filter,
         min_filter: filter,
         mipmap_filter,

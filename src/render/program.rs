@@ -7,9 +7,11 @@ use wgpu::{BindingType, BlendComponent, BlendState, BufferBindingType, Face};
 
 use super::Gpu;
 use super::gpu::{DEPTH_FORMAT, SAMPLES};
+use super::loop_guard::bound_loops;
 use crate::assets::Vertex;
 use crate::compile::{
-    Blend, Cull, DepthTest, FRAGMENT_ENTRY, PARAMS_BINDING, RenderState, Shader, VALUES_BINDING, VERTEX_ENTRY,
+    Blend, Cull, DepthTest, FRAGMENT_ENTRY, LARGEST_DRAWN, PARAMS_BINDING, RenderState, Shader, VALUES_BINDING,
+    VERTEX_ENTRY, check_size,
 };
 use crate::diagnostic::Diagnostic;
 use crate::hashing::FastMap;
@@ -74,7 +76,15 @@ impl Program {
             return Err(Diagnostic::error(format!(
                 "the graph reads {} textures, and this GPU takes {most}",
                 interface.textures.len()
-            )));
+            ))
+            .help("pack masks into the channels of one image, or images into a texture array"));
+        }
+        let mut module = shader.module.clone();
+        if interface.code.is_none() {
+            check_size(&module, LARGEST_DRAWN)?;
+        }
+        if interface.has_free_loops {
+            bound_loops(&mut module, |name| interface.code.is_some() && name.starts_with("vm_run"));
         }
         let buffer =
             |ty: BufferBindingType| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
@@ -107,7 +117,7 @@ impl Program {
             })
             .collect();
         gpu.guard("take the shader", || {
-            let source = wgpu::ShaderSource::Naga(Cow::Owned(shader.module.clone()));
+            let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
             Self {
                 module: gpu
                     .device

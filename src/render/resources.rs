@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
+use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureViewDimension};
 
 use super::Gpu;
@@ -95,7 +95,22 @@ impl GpuTexture {
 
 impl Gpu {
     pub fn buffer(&self, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+        let size = (contents.len() as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: size > 0,
+        });
+        // wgpu's own helper panics here if the device is lost or full.
+        if size > 0
+            && let Ok(mut mapped) = buffer.get_mapped_range_mut(..)
+        {
+            mapped.slice(..contents.len()).copy_from_slice(contents);
+            drop(mapped);
+            buffer.unmap();
+        }
+        buffer
     }
 
     /// A 2D texture with one level and one sample.

@@ -82,9 +82,7 @@ impl Gpu {
                 buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
                 (buffer, submission)
             })?;
-            self.device
-                .poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
-                .map_err(|error| failed(&error))?;
+            self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })?;
             receiver.recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
             for row in buffer.get_mapped_range(..).map_err(|error| failed(&error))?.chunks(row_bytes as usize) {
                 values.extend(

@@ -137,3 +137,47 @@ fn nodes_lists_the_contracts_ports() {
     }
     assert!(nodes.iter().all(|node| node["description"] != "" && node["category"] != ""));
 }
+
+#[test]
+fn every_template_starts_a_project_that_needs_nothing_else() {
+    let folder = Folder::new();
+    let templates = matsmith::gallery::names();
+    assert!(templates.len() > 20);
+    templates.iter().for_each(|name| _ = folder.run(&format!("new {name} --template {name}")).ok());
+    folder.run("check .").exits(0, &["no problems"]);
+    let mine = folder.write("matcap/matcap.graph.toml", "mine");
+    folder.run("new matcap").exits(1, &["already exists"]);
+    assert_eq!(std::fs::read(mine).unwrap(), b"mine");
+    folder.run("new other --template tonn").exits(2, &["toon"]);
+}
+
+#[test]
+fn every_commands_help_has_examples_that_work() {
+    let folder = Folder::new();
+    let mut writer = crate::import::writer::Writer::default();
+    let color = writer.constant(&[1.0]);
+    folder.write("Assets/Water.shadergraph", writer.showing(color, false));
+    let help = folder.run("--help").ok().out;
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    let commands = Vec::from_iter(listed.filter(|name| *name != "help"));
+    assert_eq!(commands.len(), 12);
+    for command in &commands {
+        let help = folder.run(&format!("{command} --help")).ok().out;
+        let examples = Vec::from_iter(help.lines().filter_map(|line| line.strip_prefix("  matsmith ")));
+        assert!(!examples.is_empty(), "{command}");
+        for example in examples {
+            match *command {
+                // It would never end.
+                "watch" => folder.run(&example.replace("looks", "absent")).exits(1, &["cannot find"]),
+                _ => folder.run(example.split('>').next().unwrap()).ok(),
+            };
+        }
+    }
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert_mentions(
+            &folder.run(&format!("completions {shell}")).ok().out,
+            &[&commands[..], &["turntable"]].concat(),
+        );
+    }
+}

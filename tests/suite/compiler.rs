@@ -108,14 +108,6 @@ fn any_name_is_safe() {
 }
 
 #[test]
-fn a_long_chain_does_not_overflow_the_stack() {
-    let mut body = String::from("[nodes]\nn0 = { type = \"time\" }\n");
-    (1..=20_000).for_each(|n| writeln!(body, "n{n} = {{ type = \"sin\", x = \"@n{}\" }}", n - 1).unwrap());
-    let text = wgsl(&Graph::parse(&unlit(&body, "\"@n20000\"")).unwrap(), Mode::Baked);
-    assert!(text.contains("let n19999 = sin(n19998);") && text.contains("let n20000 = sin(kept_n19999);"));
-}
-
-#[test]
 fn users_nodes_need_no_annotation_and_do_not_clash() {
     let folder = Folder::new();
     folder.write(

@@ -4,7 +4,7 @@ use matsmith::graph::{Change, Edit, EditError, Graph, History, Image, Node, Note
 
 use crate::support::{Folder, assert_mentions};
 
-const FILE: &str = r##"# A header.
+pub const FILE: &str = r##"# A header.
 version = 1
 author = "unknown keys stay"
 

@@ -144,6 +144,49 @@ fn a_mirrored_gltf_node_still_faces_front_and_lights_the_right_way() {
 }
 
 #[test]
+fn a_slots_map_lies_as_its_file_says_and_the_graphs_own_images_do_not() {
+    let folder = Folder::new();
+    let mut gltf = square(&folder, json!({ "children": [1] }));
+    folder.image("packed.png", 64, 64, |x, y| [4 * x as u8 + 2, 4 * y as u8 + 2, 0]);
+    // The second UV set is the positions' x and y, so it runs up where the first runs down.
+    gltf["accessors"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({ "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC2" }));
+    gltf["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_1"] = json!(2);
+    (gltf["textures"][0]["sampler"], gltf["materials"][0]["emissiveFactor"]) = (json!(0), json!([1, 1, 1]));
+    let transform = |own| json!({ "index": 0, "extensions": { "KHR_texture_transform": own } });
+    let (repeat, clamp, mirror, turn) = (10497, 33071, 33648, std::f64::consts::FRAC_PI_2);
+    // The pixel's own UV is (0.3125, 0.1875).
+    for (texture, wrap, more, expected) in [
+        (json!({ "index": 0 }), [repeat; 2], "", [0.3125, 0.1875]),
+        (json!({ "index": 0, "texCoord": 1 }), [repeat; 2], "", [0.3125, 0.8125]),
+        (json!({ "index": 0, "texCoord": 1 }), [repeat; 2], ", uv = [0.5, 0.25]", [0.5, 0.25]),
+        (transform(json!({ "scale": [2, 3], "offset": [0.125, 0] })), [repeat; 2], "", [0.75, 0.5625]),
+        (transform(json!({ "rotation": turn, "offset": [0, 1] })), [repeat; 2], "", [0.1875, 0.6875]),
+        (transform(json!({ "offset": [1, 1] })), [clamp, mirror], "", [0.992, 0.8125]),
+        (transform(json!({ "offset": [1, 1] })), [clamp, mirror], ", wrap = \"repeat\"", [0.3125, 0.1875]),
+    ] {
+        (gltf["materials"][0]["emissiveTexture"], gltf["samplers"]) =
+            (texture, json!([{ "wrapS": wrap[0], "wrapT": wrap[1] }]));
+        folder.write("m.gltf", gltf.to_string());
+        let read = |source: &str| {
+            let node =
+                format!("type = \"sample_texture\", lod = 0, texture = {{ {source}, color_space = \"linear\" }}{more}");
+            rgb(&shown(&folder, "m.gltf", &node, 8), 2, 1)
+        };
+        assert_near(read("slot = \"emission\""), Vec2::from(expected).extend(0.0), 0.01);
+        if more.is_empty() {
+            assert_near(read("file = \"packed.png\""), [0.3125, 0.1875, 0.0], 0.01);
+        }
+    }
+    folder.write("m.mtl", "newmtl a\nmap_Ke -s 2 2 1 -o 0.125 0.25 0 packed.png");
+    folder.write("m.obj", "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.25 0.25\nf 1/1 2/1 3/1");
+    let node = "type = \"sample_texture\", texture = { slot = \"emission\", color_space = \"linear\" }";
+    assert_near(rgb(&shown(&folder, "m.obj", node, 4), 0, 3), [0.625, 0.25, 0.0], 0.01);
+}
+
+#[test]
 fn damaged_meshes_are_errors_that_name_the_cause() {
     let folder = Folder::new();
     for (pointer, value, saying) in [

@@ -11,10 +11,6 @@ use matsmith::render::{Camera, Object, Pass};
 
 use crate::support::*;
 
-fn showing(node: &str) -> Graph {
-    Graph::parse(&unlit(&format!("[nodes]\nn = {{ {node} }}"), "\"@n\"")).unwrap()
-}
-
 /// Draws the sphere with a transform and a camera of the test's own.
 fn staged(graph: &Graph, transform: Mat4, size: UVec2, aim: impl Fn(Camera) -> Camera) -> Picture {
     let studio = Studio::new(gpu());

@@ -10,6 +10,7 @@ use matsmith::assets::{ImageSource, MeshSource, is_mesh_path};
 use matsmith::files::{Reads, walk};
 use matsmith::graph::{Graph, is_image_path};
 
+use crate::fuzzing::{damaged_unity, unity_imports};
 use crate::gallery;
 use crate::support::*;
 
@@ -20,13 +21,9 @@ fn sample(path: &str) -> PathBuf {
         .join(path)
 }
 
-fn showing(node: &str) -> Graph {
-    Graph::parse(&unlit(&format!("[nodes]\nn = {{ {node} }}"), "\"@n\"")).unwrap()
-}
-
 #[test]
 #[ignore = "needs MATSMITH_SAMPLES"]
-fn images_and_meshes_load_or_name_what_is_unsupported() {
+fn images_and_meshes_load() {
     let mut loaded = 0;
     for path in ["images", "matcaps", "env", "gltf", "obj"].into_iter().flat_map(|folder| walk(&sample(folder))) {
         let name = path.to_str().unwrap();
@@ -39,10 +36,6 @@ fn images_and_meshes_load_or_name_what_is_unsupported() {
         };
         match problem {
             None => loaded += 1,
-            Some(problem) if name.contains("Draco") => {
-                assert_mentions(&problem.message, &["KHR_draco_mesh_compression"])
-            }
-            Some(problem) if name.contains("UTF16") => assert_mentions(&problem.message, &["not UTF-8"]),
             // PngSuite's names that start with `x` are damaged on purpose.
             Some(problem) => assert!(name.contains("pngsuite/x"), "{problem}"),
         }
@@ -97,7 +90,7 @@ fn normal_tangent_tests_flat_domes_face_the_way_its_real_ones_do() {
 fn import(path: &std::path::Path, folder: &Folder) -> matsmith::import::Import {
     let import =
         matsmith::import::unity::Importer::new(&folder.path(""), true).import(path, &folder.path("a.graph.toml"));
-    import.inspect(|import| import.write(true).unwrap()).unwrap()
+    import.inspect(|import| import.write(&folder.path(""), true).unwrap()).unwrap()
 }
 
 #[test]
@@ -129,4 +122,34 @@ fn a_unity_matcap_graph_draws_as_ours_does() {
     graph.apply(matsmith::graph::Edit::SetParam { name: "main_tex".to_owned(), param }).unwrap();
     let (imported, native) = (draw(&graph, &shot), draw(&gallery::with("matcap_simple", &[("matcap", disc)]), &shot));
     sphere_pixels(64).for_each(|(x, y, _)| assert_near(rgb(&imported, x, y), rgb(&native, x, y), 0.02));
+}
+
+#[test]
+#[ignore = "needs MATSMITH_SAMPLES"]
+fn damaged_unity_graphs_are_refused_or_open() {
+    let mut opened = 0;
+    for source in walk(&sample("unity")).filter(|path| matsmith::import::unity::is_unity_path(path)) {
+        for seed in seeds(1) {
+            eprintln!("{source:?}, seed {seed}");
+            let text = std::fs::read_to_string(&source).unwrap();
+            opened += u32::from(unity_imports(&damaged_unity(&mut fastrand::Rng::with_seed(seed), &text)));
+        }
+    }
+    assert!(opened > 10);
+}
+
+#[test]
+#[ignore = "needs MATSMITH_SAMPLES"]
+fn draco_meshes_draw_as_their_plain_twins_do_and_utf16_text_loads() {
+    for (name, node) in [("Box", "type = \"position\""), ("MorphPrimitivesTest", "type = \"uv\"")] {
+        let [plain, packed] = [format!("glTF-Binary/{name}.glb"), format!("glTF-Draco/{name}.gltf")].map(|file| {
+            let above = "[scene]\ncamera.pitch = 60";
+            let graph = Graph::parse(&(showing(node).to_text() + above)).unwrap();
+            draw(&graph, &ortho(sample(&format!("gltf/{name}/{file}")), 32)).0.into_raw()
+        });
+        let error: f32 = plain.iter().zip(&packed).map(|(a, b)| (a - b).abs()).sum();
+        assert!(plain.iter().sum::<f32>() > 100.0 && error < 2.0, "{name}: {error}");
+    }
+    let cube = MeshSource::named(sample("obj/assimp/box_UTF16BE.obj")).load(&mut Reads::default()).unwrap();
+    assert_eq!((cube.indices.len(), cube.bounds().half_size), (36, Vec3::splat(0.5)));
 }

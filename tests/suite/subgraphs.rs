@@ -16,7 +16,7 @@ type = "subgraph"
 out = "@scaled"
 "#;
 
-fn subgraph(body: &str, outputs: &str) -> String {
+pub fn subgraph(body: &str, outputs: &str) -> String {
     format!("version = 1\n{body}\n[output]\ntype = \"subgraph\"\n{outputs}\n")
 }
 
@@ -105,20 +105,4 @@ fn an_error_deep_down_has_its_own_line_and_the_path_to_it_and_spares_other_graph
     folder.run("check test.graph.toml").exits(1, &["scale.graph.toml:6", "did you mean `by`", path]);
     folder.graph(&unlit("[nodes]\ntop = { type = \"sin\" }", "\"@top\""));
     folder.run("check test.graph.toml").ok();
-}
-
-#[test]
-fn a_ladder_of_subgraphs_that_each_use_the_next_twice_stays_small() {
-    let folder = Folder::new();
-    folder.write("nodes/rung40.graph.toml", SCALE);
-    for rung in 0..40 {
-        let next = rung + 1;
-        let body = format!(
-            "[params]\nx = {{ type = \"any\" }}\n[nodes]\n\
-             a = {{ type = \"rung{next}\", x = \"$x\" }}\nb = {{ type = \"rung{next}\", x = \"@a\" }}"
-        );
-        folder.write(&format!("nodes/rung{rung}.graph.toml"), subgraph(&body, "out = \"@b\""));
-    }
-    folder.graph(&unlit("[nodes]\nn = { type = \"rung0\" }", "\"@n\""));
-    assert_eq!(folder.run("compile test.graph.toml").ok().out.matches("fn rung").count(), 41);
 }

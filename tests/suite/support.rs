@@ -1,5 +1,6 @@
 //! What the tests share: a scratch folder, one GPU, and reference maths that owes nothing to the crate.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::LazyLock;
@@ -26,6 +27,21 @@ pub fn unlit(body: &str, color: &str) -> String {
     format!("version = 1\n{body}\n[output]\ntype = \"unlit\"\ncolor = {color}\n")
 }
 
+/// Shows one node, given as the inside of an inline table.
+pub fn showing(node: &str) -> Graph {
+    Graph::parse(&unlit(&format!("[nodes]\nn = {{ {node} }}"), "\"@n\"")).unwrap()
+}
+
+/// A graph that shows the texture with this TOML value.
+pub fn sampling(texture: &str) -> String {
+    unlit(&format!("[nodes.read]\ntype = \"sample_texture\"\ntexture = {texture}"), "\"@read.rgb\"")
+}
+
+/// For a seeded test. `MATSMITH_ROUNDS=100` gives a hundred times as many.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..usual * std::env::var("MATSMITH_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
+}
+
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
@@ -34,7 +50,7 @@ impl Folder {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(name)
+        matsmith::files::absolute(self.0.path()).join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
@@ -79,6 +95,21 @@ impl Folder {
         }
     }
 
+    /// Runs a shell's line, in which `$matsmith` is the program.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Output {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line.replace("$matsmith", "\"$0\""), env!("CARGO_BIN_EXE_matsmith")]);
+        shell.current_dir(self.path("")).output().unwrap()
+    }
+
+    /// Every file below a folder, hidden ones too, with its contents.
+    pub fn contents(&self, name: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let files =
+            walkdir::WalkDir::new(self.path(name)).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        files.map(|entry| (entry.path().to_owned(), std::fs::read(entry.path()).unwrap())).collect()
+    }
+
     pub fn run(&self, arguments: &str) -> Ran {
         self.command(arguments).output().unwrap().into()
     }
@@ -93,7 +124,7 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }
+        Self { status: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
     }
 }
 

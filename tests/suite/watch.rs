@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use crate::support::*;
 
-struct Watch {
-    folder: Folder,
+pub struct Watch {
+    pub folder: Folder,
     process: Child,
 }
 
@@ -20,7 +20,7 @@ impl Drop for Watch {
 }
 
 impl Watch {
-    fn start(folder: Folder, options: &str) -> Self {
+    pub fn start(folder: Folder, options: &str) -> Self {
         let log = fs::File::create(folder.path("log")).unwrap();
         let process = folder.command(&format!("watch art {options}")).stderr(log).spawn().unwrap();
         Self { folder, process }
@@ -36,7 +36,7 @@ impl Watch {
     }
 
     #[track_caller]
-    fn until_holds(&self, file: &str, text: &str) {
+    pub fn until_holds(&self, file: &str, text: &str) {
         self.until(&format!("{text} in {file}"), || self.folder.read(file).contains(text));
     }
 
@@ -187,8 +187,6 @@ fn the_watched_folder_can_be_deleted_and_made_again() {
 #[test]
 fn textures_and_meshes_redraw_only_the_pictures_that_use_them() {
     let folder = Folder::new();
-    let sampling =
-        |texture: &str| unlit(&format!("[nodes.s]\ntype = \"sample_texture\"\ntexture = {texture}"), "\"@s\"");
     let quad =
         |material: &str| format!("mtllib m.mtl\nusemtl {material}\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
     folder.write("art/painted.graph.toml", sampling("\"../maps/paint.png\""));
@@ -273,4 +271,113 @@ fn a_second_graph_of_the_same_name_does_not_take_the_firsts_exported_shader() {
     watch.folder.write("art/m.material.toml", "version = 1\ngraph = \"../other/g.graph.toml\"");
     watch.until_holds("log", "two different files");
     assert_mentions(&watch.folder.read("game/g.gdshader"), &["0.105"]);
+}
+
+#[test]
+fn the_watched_folder_can_be_renamed_away_and_back() {
+    let watch = watching_one();
+    fs::rename(watch.folder.path("art"), watch.folder.path("old")).unwrap();
+    watch.until_holds("log", "is gone");
+    watch.folder.write("old/g.graph.toml", grey(11));
+    assert_mentions(&watch.folder.read("out/g.wgsl"), &["0.105"]);
+    fs::rename(watch.folder.path("old"), watch.folder.path("art")).unwrap();
+    watch.until_holds("out/g.wgsl", "0.115");
+    watch.folder.write("art/g.graph.toml", grey(12));
+    watch.until_holds("out/g.wgsl", "0.125");
+}
+
+#[test]
+fn a_checkout_of_a_thousand_graphs_rebuilds_every_one() {
+    let (folder, names) = (Folder::new(), Vec::from_iter((0..1000).map(|n| format!("{}/g{n}", n % 10))));
+    names.iter().for_each(|name| _ = folder.write(&format!("art/{name}.graph.toml"), grey(10)));
+    let watch = Watch::start(folder, "--out out");
+    watch.until_holds("out/0/g0.wgsl", "0.105");
+    for name in names.iter().map(|name| format!("art/{name}.graph.toml")) {
+        fs::remove_file(watch.folder.path(&name)).unwrap();
+        watch.folder.write(&name, grey(11));
+    }
+    names.iter().for_each(|name| watch.until_holds(&format!("out/{name}.wgsl"), "0.115"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_changed_while_the_systems_queue_overflowed_is_found_and_watched() {
+    let watch = watching_one();
+    let signal =
+        |name: &str| assert!(watch.folder.shell(&format!("kill -{name} {}", watch.process.id())).status.success());
+    let most: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
+    signal("STOP");
+    // The system joins an event to the one before it if they are alike.
+    let mut files = ["art/a", "art/b"].map(|name| fs::File::create(watch.folder.path(name)).unwrap());
+    (0..most + 100).for_each(|turn| files[turn % 2].write_all(b".").unwrap());
+    watch.folder.write("art/g.graph.toml", grey(11));
+    watch.folder.write("art/new/h.graph.toml", grey(12));
+    signal("CONT");
+    watch.until_holds("out/g.wgsl", "0.115");
+    watch.until_holds("out/new/h.wgsl", "0.125");
+    watch.folder.write("art/new/h.graph.toml", grey(13));
+    watch.until_holds("out/new/h.wgsl", "0.135");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_loop_of_links_is_gone_round_once() {
+    for options in ["--out out", "--out out --poll 0.02"] {
+        let folder = Folder::new();
+        folder.write("art/sub/g.graph.toml", grey(10));
+        for (link, target) in [("art/sub/up", ".."), ("art/self.graph.toml", "self.graph.toml")] {
+            std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+        }
+        folder.run("check art").exits(0, &["checked 1 file"]);
+        let watch = Watch::start(folder, options);
+        watch.until_holds("out/sub/g.wgsl", "0.105");
+        std::os::unix::fs::symlink(".", watch.folder.path("art/later")).unwrap();
+        for number in [11, 12] {
+            watch.folder.write("art/sub/g.graph.toml", grey(number));
+            watch.until_holds("out/sub/g.wgsl", &format!("0.{number}5"));
+        }
+        watch.settle();
+        assert_eq!(watch.folder.contents("out").len(), 2, "{}", watch.log());
+    }
+}
+
+/// A write through a hard link elsewhere raises no event in the folder, as another computer's does not.
+#[test]
+fn polling_finds_saves_that_raise_no_event() {
+    let folder = Folder::new();
+    folder.write("art/readme", "");
+    fs::hard_link(folder.write("far/g", grey(10)), folder.path("art/g.graph.toml")).unwrap();
+    let watch = Watch::start(folder, "--out out --poll 0.02");
+    watch.until_holds("out/g.wgsl", "0.105");
+    for number in [11, 12] {
+        watch.settle();
+        watch.folder.write("far/g", grey(number));
+        watch.until_holds("out/g.wgsl", &format!("0.{number}5"));
+    }
+}
+
+#[test]
+fn a_half_written_jpeg_keeps_the_last_picture_and_a_photoshop_file_and_an_fbx_reload() {
+    let (folder, file) = (Folder::new(), crate::formats::file);
+    let whole = fs::read(folder.image("whole.jpg", 64, 64, |_, _| [0; 3])).unwrap();
+    folder.image("art/a.jpg", 8, 8, |_, _| [255; 3]);
+    folder.write("art/a.graph.toml", sampling("\"a.jpg\""));
+    folder.write("art/b.psd", file("images/packed.psd"));
+    folder.write("art/b.graph.toml", sampling("\"b.psd\"\nuv = 0.25"));
+    folder.write("m.fbx", file("meshes/bending.fbx"));
+    folder.write("art/c.graph.toml", sampling("{ slot = \"base_color\", builtin = \"black\" }"));
+    let watch = Watch::start(folder, "--out out --render --ortho --size 8x8 --mesh m.fbx");
+    watch.until_shows("out/a.png", [255; 3]);
+    watch.folder.write("art/a.jpg", &whole[..whole.len() - 20]);
+    watch.until_holds("log", "a.png keeps its last good version");
+    watch.until_shows("out/a.png", [255; 3]);
+    watch.folder.write("art/a.jpg", whole);
+    watch.until_shows("out/a.png", [0; 3]);
+    watch.until_shows("out/b.png", [255, 0, 0]);
+    watch.folder.write("art/b.psd", file("images/transparent.psd"));
+    watch.until_shows("out/b.png", [200, 100, 40]);
+    watch.folder.write("m.fbx", file("meshes/panels.fbx"));
+    watch.until_holds("log", "corners.png");
+    watch.folder.write("textures/corners.png", file("version1/corners.png"));
+    watch.until_shows("out/c.png", [231, 124, 89]);
 }

@@ -6,7 +6,7 @@ use super::names::Names;
 use crate::compile::TextureUse;
 use crate::compile::interface::*;
 use crate::diagnostic::Subject;
-use crate::graph::{Graph, Image, Value};
+use crate::graph::{Graph, Image, SlotMap, Value};
 use crate::library::Type;
 
 /// An image, with the place in the main graph that it is blamed on and a name for it.
@@ -74,6 +74,11 @@ impl Bindings {
         identifier
     }
 
+    /// The mesh's own map that a texture's identifier stands for.
+    pub fn slot_map(&self, identifier: &str) -> Option<SlotMap> {
+        self.interface.textures.iter().find(|bound| bound.identifier == identifier)?.texture.image.slot
+    }
+
     pub fn sampler(&mut self, names: &mut Names<'_>, filter: Filter, wrap: Wrap) -> String {
         let Interface { samplers, textures, .. } = &mut self.interface;
         if let Some(bound) = samplers.iter().find(|bound| (bound.filter, bound.wrap) == (filter, wrap)) {
@@ -81,7 +86,7 @@ impl Bindings {
         }
         let identifier = names.claim(&format!("{filter:?}_{wrap:?}").to_lowercase());
         let binding = FIRST_TEXTURE_BINDING + (textures.len() + samplers.len()) as u32;
-        samplers.push(SamplerBinding { identifier: identifier.clone(), binding, filter, wrap });
+        samplers.push(SamplerBinding { identifier: identifier.clone(), binding, filter, wrap, wrap_down: None });
         identifier
     }
 

@@ -37,6 +37,7 @@ pub struct Functions {
     pub text: String,
     /// The first node to need each stretch of `text`.
     pub origins: Origins,
+    pub has_free_loops: bool,
     names: FastMap<Version, String>,
     /// For a node's call as a whole, its place in `called`, so that the next like it is one lookup.
     calls: FastMap<Version, usize>,
@@ -63,6 +64,7 @@ impl Functions {
     fn copy(&mut self, names: &mut Names<'_>, id: &str, call: &Call<'_>, captures: &Captures) -> String {
         let Call { def, code, function, generic, is_sharp, stubs } = *call;
         let (source, replaced) = (&code.source, call.replaced());
+        self.has_free_loops |= code.has_free_loops;
         let alias = source.find(GENERIC).filter(|_| !def.widths.is_empty());
         let is_main = |item: usize| code.functions.last().is_some_and(|main| main.item == item);
         let (mut local, mut missing) = (vec![String::new(); source.items.len()], Vec::new());

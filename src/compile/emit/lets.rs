@@ -10,7 +10,7 @@ use super::expression::{convert_end, identity, leading, table, write_constant};
 use super::functions::Call;
 use super::names::write_comment;
 use super::scope::{Place, Scope};
-use crate::compile::{Arg, Filter, Mode, Source, TextureUse, Typed, ValueOrigin, ValueSlot, Wrap};
+use crate::compile::{Arg, Filter, Mode, Source, TextureUse, Typed, ValueOrigin, ValueSlot, Wrap, slot_maps};
 use crate::graph::{Graph, NodeIndex, OUTPUT};
 use crate::library::{Argument, Body, Demand, Inline, PortType, Type};
 
@@ -171,6 +171,30 @@ impl<'a> Emitter<'a> {
     }
 
     fn argument(
+        &mut self,
+        scope: &mut Scope<'a>,
+        index: NodeIndex,
+        typed: &Typed,
+        argument: Argument,
+        out: &mut String,
+    ) {
+        let is_uv = |input: usize| typed.def.inputs[input].name == "uv" && typed.input_type(input) == Type::Vec2;
+        let follows_slot = match argument {
+            Argument::Sampler => typed.option("wrap") == Some("auto"),
+            Argument::Input(input) => !scope.textures.is_empty() && is_uv(input),
+            _ => false,
+        };
+        let texture = |input: usize| self.bindings.slot_map(&scope.textures.get(&(index, input))?.0);
+        let Some(map) = follows_slot.then(|| (0..typed.args.len()).find_map(texture)).flatten() else {
+            return self.plain_argument(scope, index, typed, argument, out);
+        };
+        let (open, close) = if argument.input().is_some() { ("(", ")") } else { ("", "") };
+        out.extend([&slot_maps::mark(map), open]);
+        self.plain_argument(scope, index, typed, argument, out);
+        out.push_str(close);
+    }
+
+    fn plain_argument(
         &mut self,
         scope: &mut Scope<'a>,
         index: NodeIndex,

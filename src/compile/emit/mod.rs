@@ -215,6 +215,7 @@ impl<'a> Emitter<'a> {
             }
         }
         self.bindings.interface.state = state;
+        self.bindings.interface.has_free_loops = self.functions.has_free_loops;
         Draft { wgsl, interface: self.bindings.interface, origins, passes: Vec::new() }
     }
 

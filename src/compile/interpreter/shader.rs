@@ -51,7 +51,8 @@ impl InstructionSet {
 
         let (textures, samplers, _) = Slots::default().bindings(&mut []).unwrap_or_default();
         let values = vec![ValueSlot { origin: ValueOrigin::Constant, row: 0, channels: [0.0; 4] }];
-        let interface = Interface { values, textures, samplers, code: Some(Code::default()), ..Interface::default() };
+        let (code, has_free_loops) = (Some(Code::default()), writer.functions.has_free_loops);
+        let interface = Interface { values, textures, samplers, code, has_free_loops, ..Interface::default() };
         Draft { wgsl, interface, origins: Origins::default(), passes: Vec::new() }
     }
 

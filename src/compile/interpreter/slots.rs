@@ -94,7 +94,13 @@ impl Slots {
                 };
                 let binding = FIRST_TEXTURE_BINDING + textures.len() as u32;
                 textures.push(TextureBinding { identifier: String::new(), binding, subject, texture });
-                samplers.push(SamplerBinding { identifier: String::new(), binding: binding + SLOTS, filter, wrap });
+                samplers.push(SamplerBinding {
+                    identifier: String::new(),
+                    binding: binding + SLOTS,
+                    filter,
+                    wrap,
+                    wrap_down: None,
+                });
             }
         }
         Some((textures, samplers, counts))

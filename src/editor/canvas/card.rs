@@ -174,7 +174,7 @@ fn titles(node: &Node, def: Option<&NodeDef>) -> (String, String) {
         Some(def) if node.id == def.name || stem == def.name.trim_end_matches(|last: char| last.is_ascii_digit()) => {
             (kind, String::new())
         }
-        _ => (node.id.clone(), kind),
+        _ => (crate::graph::untagged(&node.id).to_owned(), kind),
     }
 }
 

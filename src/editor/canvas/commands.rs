@@ -12,7 +12,7 @@ use crate::editor::app::Services;
 use crate::editor::document::Document;
 use crate::editor::jobs::Job;
 use crate::editor::prompts::Prompt;
-use crate::graph::{Edit, Graph, Node, Note, OUTPUT, SUBGRAPH, Wire, free_name};
+use crate::graph::{Edit, Graph, Node, Note, OUTPUT, SUBGRAPH, Wire};
 use crate::library::{Body, Library};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +109,7 @@ impl Canvas {
         let rect = round_selection
             .unwrap_or(Rect::from_min_size(self.spot(), if frame { vec2(460.0, 300.0) } else { vec2(200.0, 96.0) }));
         let (id, text) = if frame { ("frame", "Frame") } else { ("note", "Note") };
-        let id = free_name(id, |id| graph.notes().contains_key(id));
+        let id = graph.namer().name(id, |id| graph.notes().contains_key(id));
         self.selection = Selection { notes: [id.clone()].into(), ..Selection::default() };
         self.writing = Some((id.clone(), text.to_owned()));
         Edit::SetNote {

@@ -83,7 +83,7 @@ impl Importer {
     /// Converts `source` into the graph that belongs at `destination`.
     pub fn import(&mut self, source: &Path, destination: &Path) -> Result<Import, Diagnostic> {
         let (source, destination) = (files::absolute(source), files::absolute(destination));
-        if is_unity_path(&destination) || std::fs::canonicalize(&destination).is_ok_and(|real| is_unity_path(&real)) {
+        if is_unity_path(&destination) || files::real(&destination).is_ok_and(|real| is_unity_path(&real)) {
             return Err(Diagnostic::error(format!("`{}` is a Unity file's name", files::shown(&destination)))
                 .help(format!("a graph's name ends in `{GRAPH_SUFFIX}`")));
         }

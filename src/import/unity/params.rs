@@ -88,7 +88,7 @@ impl Params {
             entries.enumerate().map(|(at, entry)| format!("{at}: {}", entry.text("displayName"))).collect();
         let range = match fields.channels("m_RangeValues")[..] {
             [low, high] if fields.integer("m_FloatType") == 1 && low != high => Some([low.min(high), low.max(high)]),
-            _ => (entries.len() > 1).then(|| [0.0, entries.len() as f64 - 1.0]),
+            _ => (entries.len() > 1).then_some([0.0, entries.len() as f64 - 1.0]),
         };
         let mut param = Param::new(kind, default);
         param.default = param.default.filter(|_| !self.is_optional(position));

@@ -4,10 +4,10 @@ use eframe::egui::{Key, pos2, vec2};
 
 use super::driver::*;
 use crate::import::writer::Writer;
-use crate::support::{Folder, unlit};
+use crate::support::Folder;
 
 fn sampling(file: &str) -> String {
-    unlit(&format!("[nodes.read]\ntype = \"sample_texture\"\ntexture = \"{file}\""), "\"@read.rgb\"")
+    crate::support::sampling(&format!("{file:?}"))
 }
 
 #[test]
@@ -256,4 +256,15 @@ fn a_dropped_unity_graph_opens_with_its_report_and_saves_with_its_subgraph() {
     assert!(folder.read("mine/leaf.graph.toml").contains("\"lib/Green.graph.toml\""));
     folder.run("check mine").ok();
     assert_eq!(std::fs::read_dir(folder.path("Assets")).unwrap().count(), 3);
+}
+
+#[test]
+fn in_a_repository_a_new_node_gets_a_tag() {
+    let folder = Folder::new();
+    folder.write(".git/HEAD", "");
+    let mut user = User::editing(&folder, CHAIN);
+    user.add("fresnel", pos2(500.0, 600.0));
+    let saved = user.saved();
+    let tag = saved.keys("nodes").into_iter().find_map(|id| id.strip_prefix("fresnel_")).unwrap();
+    assert!(tag.parse::<u32>().unwrap() >= 10_000, "{tag}");
 }

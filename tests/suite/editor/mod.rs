@@ -3,6 +3,7 @@
 mod building;
 mod canvas;
 mod driver;
+mod faults;
 mod files;
 mod painting;
 mod panels;

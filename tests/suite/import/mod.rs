@@ -18,7 +18,7 @@ fn import(folder: &Folder, name: &str) -> Import {
     let import =
         Importer::new(&folder.path("out"), true).import(&folder.path(name), &folder.path("out/test.graph.toml"));
     let import = import.unwrap_or_else(|problem| panic!("{problem}"));
-    import.write(true).unwrap();
+    import.write(&folder.path(""), true).unwrap();
     Import { graph: Graph::load(folder.path("out/test.graph.toml")).unwrap(), ..import }
 }
 

@@ -1,6 +1,6 @@
 //! The interpreter against the two compiled modes, and what it leaves to them.
 
-mod random;
+pub mod random;
 
 use glam::UVec2;
 use matsmith::assets::{MeshSource, Picture, Slot};
@@ -18,7 +18,7 @@ use crate::support::*;
 const SIDE: u32 = 24;
 
 /// The graph interpreted, live and baked.
-fn materials(studio: &Studio, graph: &Graph) -> [Material; 3] {
+pub fn materials(studio: &Studio, graph: &Graph) -> [Material; 3] {
     let (analysis, slots, reads) = (Analysis::of(graph, &Library::default()), [Slot::default()], &mut Reads::default());
     let drafts = [Mode::Live, Mode::Baked].map(|mode| analysis.draft(graph, mode).unwrap());
     let listing = analysis.listing(graph, None).unwrap_or_else(|| panic!("no listing for:\n{}", graph.to_text()));
@@ -29,7 +29,7 @@ fn materials(studio: &Studio, graph: &Graph) -> [Material; 3] {
     [interpreted, live, baked]
 }
 
-fn picture(studio: &Studio, material: &Material) -> Picture {
+pub fn picture(studio: &Studio, material: &Material) -> Picture {
     let mesh = studio.mesh(&MeshSource::default(), &mut Reads::default()).unwrap();
     let pass = Pass { time: 1.3, ..Pass::new(vec![Object::new(&mesh, material)], Camera::framing(mesh.bounds)) };
     studio.gpu().picture(&[pass], UVec2::splat(SIDE)).unwrap()

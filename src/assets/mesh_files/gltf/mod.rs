@@ -1,25 +1,40 @@
 //! glTF and GLB. The scene's nodes are flattened into one mesh, and each material is a slot.
 
+mod accessors;
+mod compression;
+mod rig;
+mod slots;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use glam::{DVec4, Mat3, Mat4, Vec3};
+use gltf::json;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
-use gltf::json::{self, Index};
 
-use super::gltf_accessor::{Buffers, entry};
-use super::gltf_rig::{self, Placed};
-use super::mesh::{MAX_TRIANGLES, SlotImage};
-use super::surface_frame::{Smoothing, add_normals, add_tangents};
-use super::{ImageSource, Mesh, Pose, Slot, Vertex};
+use super::{check_triangles, mirroring_of};
+use crate::assets::surface_frame::{Smoothing, add_normals, add_tangents};
+use crate::assets::{Mesh, Pose, Vertex};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Reads};
-use crate::graph::SlotMap;
+use accessors::{Buffers, entry};
+use rig::Placed;
 
-/// Required extensions that change nothing that is read here.
-const HARMLESS: [&str; 4] = ["KHR_mesh_quantization", "KHR_materials_", "KHR_lights_", "KHR_texture_transform"];
+/// How the names begin of the extensions that are read, or that change nothing here.
+const KNOWN: [&str; 9] = [
+    compression::DRACO,
+    compression::MESHOPT[0],
+    compression::MESHOPT[1],
+    slots::QUANTIZATION,
+    slots::TRANSFORM,
+    slots::WEBP,
+    // Its KTX2 images are refused one by one, and only if a graph reads them.
+    slots::BASIS,
+    "KHR_materials_",
+    "KHR_lights_",
+];
 
 pub fn read(bytes: &[u8], path: &Path, reads: &mut Reads) -> Result<Mesh, String> {
     let (text, mut chunk) = if bytes.starts_with(b"glTF") {
@@ -32,44 +47,49 @@ pub fn read(bytes: &[u8], path: &Path, reads: &mut Reads) -> Result<Mesh, String
     } else {
         (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).into(), None)
     };
-    let root = json::Root::from_slice(&text).map_err(|error| format!("it is not valid glTF: {error}"))?;
-    if let Some(name) =
-        root.extensions_required.iter().find(|name| !HARMLESS.iter().any(|harmless| name.starts_with(harmless)))
+    let mut root = json::Root::from_slice(&text).map_err(|error| format!("it is not valid glTF: {error}"))?;
+    if let Some(name) = root.extensions_required.iter().find(|name| !KNOWN.iter().any(|known| name.starts_with(known)))
     {
         return Err(format!("it needs the extension {name}; export it again without that"));
     }
     let load = |buffer: &json::Buffer| match buffer.uri.as_deref().map(|uri| locate(uri, path)).transpose()? {
+        _ if compression::is_fallback(buffer) => Ok(Vec::new()),
         None => Ok(chunk.take().unwrap_or_default().into_owned()),
         Some(Resource::Data(bytes)) => Ok(bytes),
-        Some(Resource::File(file)) => {
-            reads.read(&file).map_err(|error| Diagnostic::unreadable(&file, &error).headline())
-        }
+        Some(Resource::File(file)) => reads.read(&file).map_err(|error| Diagnostic::unreadable(&file, &error).clause()),
     };
-    let buffers = Buffers { root: &root, data: root.buffers.iter().map(load).collect::<Result<_, String>>()? };
+    let mut data = root.buffers.iter().map(load).collect::<Result<Vec<Vec<u8>>, String>>()?;
+    compression::expand(&mut root, &mut data)?;
+    let (buffers, all_placed) = (Buffers { root: &root, data: &data }, placed_meshes(&root)?);
+    check_triangles(
+        all_placed
+            .iter()
+            .flat_map(|placed| &placed.mesh.primitives)
+            .fold(0, |sum: usize, primitive| sum.saturating_add(stated_triangles(&root, primitive))),
+    )?;
 
     let mut mesh = Mesh::default();
     let mut slots: HashMap<Option<usize>, usize> = HashMap::new();
-    let mut rig = gltf_rig::read(&buffers)?;
-    for mut placed in placed_meshes(&root)? {
-        // A pose does the placing, as a node may rest at a scale of 0. Only the winding is settled here.
+    let mut rig = rig::read(&buffers)?;
+    for mut placed in all_placed {
         if rig.is_some() {
-            placed.transform =
-                Mat4::from_scale(Vec3::ONE.with_x(if placed.transform.determinant() < 0.0 { -1.0 } else { 1.0 }));
+            placed.transform = mirroring_of(placed.transform);
         }
         for primitive in &placed.mesh.primitives {
             let slot = *slots.entry(primitive.material.map(|index| index.value())).or_insert(mesh.slots.len());
             if slot == mesh.slots.len() {
                 mesh.slots.push(
-                    primitive.material.map(|index| read_slot(&buffers, index, path)).transpose()?.unwrap_or_default(),
+                    primitive.material.map(|index| slots::read(&buffers, index, path)).transpose()?.unwrap_or_default(),
                 );
             }
             let first = mesh.vertices.len();
             let sources = push_primitive(&mut mesh, &buffers, primitive, placed.transform, (slot, rig.is_some()))?;
             if let Some(rig) = &mut rig {
-                gltf_rig::add_piece(rig, &buffers, (&placed, primitive), (first, &sources))?;
+                rig::add_piece(rig, &buffers, (&placed, primitive), (first, &sources))?;
             }
         }
     }
+    slots::restore_quantized_uvs(&root, &mut mesh);
     if let Some(mut rig) = rig {
         rig.bound = mesh.vertices;
         (mesh.vertices, mesh.rig) = (rig.vertices(&Pose::default()), Some(rig));
@@ -104,7 +124,7 @@ fn placed_meshes(root: &json::Root) -> Result<Vec<Placed<'_>>, String> {
         if std::mem::replace(&mut seen[index.value()], true) {
             return Err(format!("node {} has more than one parent", index.value()));
         }
-        let local = gltf_rig::joint(root, node).local();
+        let local = rig::joint(root, node).local();
         if let Some(mesh) = node.mesh {
             // A skinned mesh ignores its node's transform.
             let transform = if node.skin.is_some() { Mat4::IDENTITY } else { parent * local };
@@ -113,6 +133,15 @@ fn placed_meshes(root: &json::Root) -> Result<Vec<Placed<'_>>, String> {
         waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, parent * local)));
     }
     Ok(placed)
+}
+
+/// By the file's own counts. Vertices that no triangle uses take memory too, so they weigh a third of one.
+fn stated_triangles(root: &json::Root, primitive: &Primitive) -> usize {
+    let count = |index: &json::Index<json::Accessor>| Some(root.accessors.get(index.value())?.count.0 as usize);
+    let vertices = primitive.attributes.get(&Checked::Valid(Semantic::Positions)).and_then(count).unwrap_or(0);
+    let corners = primitive.indices.as_ref().and_then(count).unwrap_or(vertices);
+    let is_list = !matches!(primitive.mode, Checked::Valid(Mode::TriangleStrip | Mode::TriangleFan));
+    (vertices / 3).max(if is_list { corners / 3 } else { corners })
 }
 
 /// Returns the number that each new vertex has in the primitive. Unless it `moves`, equal ones are merged.
@@ -158,13 +187,15 @@ fn push_primitive(
         return Err("a triangle names a vertex that is not there".to_owned());
     }
     let mut triangles = triangles(&listed, primitive.mode);
-    if mesh.indices.len() / 3 + triangles.len() > MAX_TRIANGLES {
-        return Err(format!("it has more than {MAX_TRIANGLES} triangles"));
-    }
     if handedness < 0.0 {
         triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
-    if has_tangents {
+    // MikkTSpace takes most of a large mesh's time, and without UVs it has nothing to go by.
+    let has_uvs = primitive.attributes.contains_key(&Checked::Valid(Semantic::TexCoords(0)));
+    if has_normals && !has_tangents && !has_uvs {
+        add_tangents(&mut vertices);
+    }
+    if has_tangents || (has_normals && !has_uvs) {
         mesh.push_indexed(&vertices, triangles.into_flattened(), slot);
         return Ok((0..vertices.len() as u32).collect());
     }
@@ -187,45 +218,4 @@ fn triangles(indices: &[u32], mode: Checked<Mode>) -> Vec<[u32; 3]> {
         Checked::Valid(Mode::TriangleFan) => windows.map(|w| [w[1], w[2], indices[0]]).collect(),
         _ => Vec::new(),
     }
-}
-
-fn read_slot(buffers: &Buffers<'_>, index: Index<json::Material>, path: &Path) -> Result<Slot, String> {
-    let root = buffers.root;
-    let source = |texture: Index<json::Texture>| -> Result<ImageSource, String> {
-        let image = entry(&root.images, entry(&root.textures, texture, "texture")?.source, "image")?;
-        Ok(match (image.buffer_view, &image.uri) {
-            (Some(view), _) => ImageSource::Embedded(path.to_owned(), buffers.view(view)?.into()),
-            (None, uri) => match locate(uri.as_deref().ok_or("an image has no data")?, path)? {
-                Resource::Data(bytes) => ImageSource::Embedded(path.to_owned(), bytes.into()),
-                Resource::File(file) => ImageSource::File(file),
-            },
-        })
-    };
-    let material = entry(&root.materials, index, "material")?;
-    let pbr = &material.pbr_metallic_roughness;
-    let index_of = |info: &Option<json::texture::Info>| info.as_ref().map(|info| info.index);
-    let grey = |level: f32| Some([level, level, level, 1.0]);
-    let [r, g, b] = material.emissive_factor.0;
-    let maps = [
-        (SlotMap::BaseColor, index_of(&pbr.base_color_texture), None, Some(pbr.base_color_factor.0)),
-        (SlotMap::Metallic, index_of(&pbr.metallic_roughness_texture), Some(2), grey(pbr.metallic_factor.0)),
-        (SlotMap::Roughness, index_of(&pbr.metallic_roughness_texture), Some(1), grey(pbr.roughness_factor.0)),
-        (SlotMap::Emission, index_of(&material.emissive_texture), None, Some([r, g, b, 1.0])),
-        (SlotMap::Normal, material.normal_texture.as_ref().map(|info| info.index), None, None),
-        (SlotMap::Occlusion, material.occlusion_texture.as_ref().map(|info| info.index), Some(0), None),
-    ];
-    let mut slot = Slot {
-        name: material.name.clone().unwrap_or_default(),
-        single_sided: !material.double_sided,
-        ..Slot::default()
-    };
-    for (map, texture, channel, factor) in
-        maps.into_iter().filter(|(_, texture, _, factor)| texture.is_some() || factor.is_some())
-    {
-        slot.maps.insert(
-            map,
-            SlotImage { source: texture.map(source).transpose()?, channel, factor: factor.unwrap_or([1.0; 4]) },
-        );
-    }
-    Ok(slot)
 }

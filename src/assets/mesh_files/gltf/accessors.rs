@@ -4,11 +4,12 @@ use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{self, Index};
 
-use super::mesh::MAX_TRIANGLES;
+use crate::assets::mesh_files::MAX_TRIANGLES;
 
+#[derive(Clone, Copy)]
 pub struct Buffers<'r> {
     pub root: &'r json::Root,
-    pub data: Vec<Vec<u8>>,
+    pub data: &'r [Vec<u8>],
 }
 
 /// The entry that an index in the file points at.
@@ -28,8 +29,8 @@ struct Element {
     normalized: bool,
 }
 
-impl Buffers<'_> {
-    pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8], String> {
+impl<'r> Buffers<'r> {
+    pub fn view(&self, index: Index<json::buffer::View>) -> Result<&'r [u8], String> {
         let view = entry(&self.root.buffer_views, index, "buffer view")?;
         let bytes = self
             .data
@@ -53,6 +54,10 @@ impl Buffers<'_> {
         }
         let mut elements = match accessor.buffer_view {
             Some(view) => self.elements(view, size(accessor.byte_offset), count, element)?,
+            // No mesh has more vertices than bytes.
+            None if count > self.data.iter().map(Vec::len).sum() => {
+                return Err(format!("accessor {} has more elements than the file has bytes", index.value()));
+            }
             None => vec![[0.0, 0.0, 0.0, f64::from(element.width < 4)]; count],
         };
         if let Some(json::accessor::sparse::Sparse { count, indices, values, .. }) = &accessor.sparse {

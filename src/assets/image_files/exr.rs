@@ -2,15 +2,24 @@
 
 use std::io::Cursor;
 
-use exr::prelude::{AnyChannel, FlatSamples, MetaData, ReadChannels, ReadLayers};
-use image::{DynamicImage, Rgba32FImage};
+use exr::prelude::{AnyChannel, FlatSamples, ReadChannels, ReadLayers};
+use image::Rgba32FImage;
+
+use super::{Decoded, check_size};
 
 /// Reads RGB(A), or a lone or luminance channel as grey. Of several layers it takes the unnamed
 /// one, or the sum of `diffuse` and `specular` as in Blender's matcaps, or else the first.
-pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Box<dyn std::error::Error>> {
-    for header in MetaData::read_from_buffered(bytes, false)?.headers {
-        super::decode::check_size(header.layer_size.0, header.layer_size.1)?;
+pub fn decode(bytes: &[u8]) -> Decoded {
+    let blocks = exr::block::read(Cursor::new(bytes), false)?;
+    let bytes_per_pixel = blocks.headers().iter().map(|header| header.channels.bytes_per_pixel).sum::<usize>();
+    for header in blocks.headers() {
+        check_size(header.layer_size.0, header.layer_size.1, bytes_per_pixel / 2 + 8)?;
+        if header.deep {
+            return Err("deep EXR images are not supported; flatten it".into());
+        }
     }
+    // The reader fills every channel before it finds that the pixels are not there.
+    blocks.all_chunks(false)?.try_for_each(|chunk| chunk.map(drop))?;
     let reader = exr::image::read::read().no_deep_data().largest_resolution_level().all_channels();
     let file = reader.all_layers().all_attributes().from_buffered(Cursor::new(bytes))?;
     let size = file.layer_data.first().ok_or("it has no layers")?.size;

@@ -5,8 +5,8 @@ use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{self, animation};
 
-use super::gltf_accessor::{Buffers, entry};
-use super::rig::{Channel, Clip, Interpolation, Joint, Piece, Property, Rig, rotation};
+use super::accessors::{Buffers, entry};
+use crate::assets::rig::{Channel, Clip, Interpolation, Joint, Piece, Property, Rig, rotation};
 
 /// A mesh where one of the scene's nodes puts it.
 pub struct Placed<'r> {
@@ -159,8 +159,7 @@ pub fn add_piece(
     let mut targets = Vec::new();
     for (number, target) in primitive.targets.iter().flatten().enumerate() {
         let name = target_names.get(number).cloned().unwrap_or_else(|| format!("morph_{number}"));
-        let morph = rig.morphs.iter().position(|known| *known == name).unwrap_or(rig.morphs.len());
-        rig.morphs.extend((morph == rig.morphs.len()).then_some(name));
+        let morph = rig.morph_named(name);
         let mut shifts = vec![[Vec3::ZERO; 3]; sources.len()];
         for (part, index) in [&target.positions, &target.normals, &target.tangents].into_iter().enumerate() {
             let values = for_each_vertex(index.as_ref())?

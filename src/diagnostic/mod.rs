@@ -1,7 +1,8 @@
 //! A problem in a user's file: what it is, where it is, and how it is shown.
 
+mod file_errors;
+
 use std::fmt;
-use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -115,20 +116,6 @@ impl Diagnostic {
             file: None,
             excerpt: None,
         }))
-    }
-
-    /// A file that could not be read; a missing one gets the nearest name in its folder.
-    pub fn unreadable(path: &Path, error: &io::Error) -> Self {
-        let shown = files::shown(path);
-        if error.kind() == io::ErrorKind::NotFound {
-            Self::error(format!("cannot find `{shown}`")).suggest(&files::name_of(path), files::siblings(path))
-        } else {
-            Self::error(format!("cannot read `{shown}`: {error}"))
-        }
-    }
-
-    pub fn unwritable(path: &Path, error: &io::Error) -> Self {
-        Self::error(format!("cannot write `{}`: {error}", files::shown(path)))
     }
 
     pub fn into_warning(mut self) -> Self {

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::ImageSource;
-use super::mesh::SlotImage;
-use super::obj_file::{numbers, statements};
+use glam::{Affine2, Vec2};
+
+use super::obj::{numbers, statements};
+use crate::assets::{ImageSource, Placement, SlotImage};
 use crate::files;
 use crate::graph::SlotMap;
 
@@ -30,13 +31,24 @@ pub fn read(text: &str, folder: &Path) -> HashMap<String, HashMap<SlotMap, SlotI
         };
         let maps = materials.entry(name.to_owned()).or_default();
         if keyword.starts_with("map_") || map == SlotMap::Normal {
-            let source = Some(ImageSource::File(files::resolve(folder, without_options(rest))));
-            maps.insert(map, SlotImage { source, channel: None, factor: [1.0; 4] });
+            let file = without_options(rest);
+            let placement = placement(&rest[..rest.len() - file.len()]);
+            maps.insert(map, SlotImage::placed(ImageSource::File(files::resolve(folder, file)), placement));
         } else if let Ok(&[r, g, b, ..] | &[r @ g @ b]) = numbers(rest).as_deref() {
-            maps.entry(map).or_insert(SlotImage { source: None, channel: None, factor: [r, g, b, 1.0] });
+            maps.entry(map).or_insert(SlotImage::plain([r, g, b, 1.0]));
         }
     }
     materials
+}
+
+fn placement(options: &str) -> Placement {
+    let after = |option: &'static str| options.split_whitespace().skip_while(move |word| *word != option).skip(1);
+    let pair = |option: &'static str, default: f32| {
+        let numbers = after(option).map_while(|word| word.parse().ok()).chain([default; 2]);
+        Vec2::from_slice(&numbers.collect::<Vec<f32>>())
+    };
+    let transform = Affine2::from_scale_angle_translation(pair("-s", 1.0), 0.0, pair("-o", 0.0));
+    Placement { uv_set: 0, transform, wrap: [usize::from(after("-clamp").next() == Some("on")); 2] }.with_rising_v()
 }
 
 /// The file name in `-bm 0.5 -clamp on my map.png`.

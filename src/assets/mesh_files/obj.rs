@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use encoding_rs::UTF_8;
 use glam::Vec3;
 use indexmap::IndexMap;
 
-use super::mesh::MAX_TRIANGLES;
-use super::surface_frame::{Smoothing, add_normals, add_tangents};
-use super::{Mesh, Slot, Vertex, mtl_file, polygon};
+use super::{check_triangles, mtl, polygon};
+use crate::assets::surface_frame::{Smoothing, add_normals, add_tangents};
+use crate::assets::{Mesh, Slot, Vertex};
 use crate::color::srgb_to_linear;
 use crate::files::{self, Reads};
 
@@ -28,10 +29,7 @@ struct Reader<'t> {
 }
 
 pub fn read(bytes: &[u8], path: &Path, reads: &mut Reads) -> Result<Mesh, String> {
-    let text = String::from_utf8_lossy(bytes).replace("\\\r\n", " ").replace("\\\n", " ");
-    if text.starts_with('\u{fffd}') {
-        return Err("it is not UTF-8 text".to_owned());
-    }
+    let text = UTF_8.decode(bytes).0.replace("\\\r\n", " ").replace("\\\n", " ");
     let mut reader = Reader::default();
     for (number, (keyword, rest)) in statements(&text).enumerate() {
         reader.statement(keyword, rest).map_err(|why| format!("line {}: {why}", number + 1))?;
@@ -45,7 +43,7 @@ pub fn read(bytes: &[u8], path: &Path, reads: &mut Reads) -> Result<Mesh, String
     for library in libraries.into_iter().flat_map(|names| std::iter::once(names).chain(names.split_whitespace())) {
         let library = files::resolve(files::folder_of(path), library);
         if let Ok(bytes) = reads.read(&library) {
-            materials.extend(mtl_file::read(&String::from_utf8_lossy(&bytes), files::folder_of(&library)));
+            materials.extend(mtl::read(&UTF_8.decode(&bytes).0, files::folder_of(&library)));
         }
     }
     let mut mesh = Mesh::default();
@@ -64,7 +62,7 @@ pub fn read(bytes: &[u8], path: &Path, reads: &mut Reads) -> Result<Mesh, String
 
 /// Each line's keyword and the rest of it.
 pub(super) fn statements(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.trim_start_matches('\u{feff}').lines().map(str::trim).map(|line| {
+    text.lines().map(str::trim).map(|line| {
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         (keyword, rest.trim())
     })
@@ -117,11 +115,7 @@ impl<'t> Reader<'t> {
             self.smoothings.push(self.smoothing.unwrap_or(Smoothing::ByAngle));
             self.corners.extend(triangle.iter().map(|&corner| corners[corner]));
         }
-        if self.smoothings.len() > MAX_TRIANGLES {
-            Err(format!("it has more than {MAX_TRIANGLES} triangles"))
-        } else {
-            Ok(())
-        }
+        check_triangles(self.smoothings.len())
     }
 
     fn corner(&self, word: &str) -> Result<Vertex, String> {

@@ -1,0 +1,120 @@
+//! Image files to pixels.
+
+mod exr;
+mod psd;
+mod tiff;
+
+use std::error::Error;
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+
+use crate::diagnostic::Diagnostic;
+use crate::files::{self, Reads};
+use crate::graph::is_image_path;
+
+/// The most pixels along an image's side.
+pub const MAX_IMAGE_SIDE: u32 = 16384;
+
+/// Where an image's encoded bytes are.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ImageSource {
+    File(PathBuf),
+    /// Inside the mesh file at this path.
+    Embedded(PathBuf, Arc<[u8]>),
+    /// The built-in environment.
+    Studio,
+}
+
+impl ImageSource {
+    /// The pixels as they are stored, the right way up. gAMA and ICC chunks are ignored.
+    pub fn decode(&self, reads: &mut Reads) -> Result<DynamicImage, Diagnostic> {
+        match self {
+            Self::Studio => Ok(super::panorama::studio()),
+            Self::File(path) => {
+                let bytes = reads.read(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
+                decode(&bytes, &files::name_of(path)).map_err(|error| {
+                    Diagnostic::error(format!("cannot decode `{}`: {error}", files::shown(path)))
+                        .help("save it again as PNG, JPEG, TGA, TIFF, WebP, PSD, HDR or EXR")
+                })
+            }
+            Self::Embedded(mesh, bytes) => decode(bytes, ".tga").map_err(|error| {
+                Diagnostic::error(format!("cannot decode an image inside `{}`: {error}", files::shown(mesh)))
+            }),
+        }
+    }
+}
+
+type Decoded = Result<DynamicImage, Box<dyn Error>>;
+
+/// The contents decide the format. TGA has no signature, so it goes by the file's `name`.
+fn decode(bytes: &[u8], name: &str) -> Decoded {
+    let guessed = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+    match guessed.or(files::has_suffix(name, ".tga").then_some(ImageFormat::Tga)) {
+        _ if bytes.is_empty() => Err("the file is empty".into()),
+        _ if bytes.starts_with(b"\xabKTX") => Err("KTX and Basis images are not supported".into()),
+        _ if bytes.starts_with(psd::SIGNATURE) => psd::decode(bytes),
+        Some(ImageFormat::OpenExr) => exr::decode(bytes),
+        Some(ImageFormat::Tiff) => tiff::decode(bytes),
+        Some(format) => decode_as(bytes, format),
+        None => Err(match name.rsplit_once('.').filter(|_| !is_image_path(name)) {
+            Some((_, ending)) => format!("{} images are not supported", ending.to_uppercase()).into(),
+            None => "it is not an image of a known format".into(),
+        }),
+    }
+}
+
+fn decode_as(bytes: &[u8], format: ImageFormat) -> Decoded {
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(Limits::no_limits());
+    let mut decoder = reader.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    check_size(width as usize, height as usize, decoder.color_type().bytes_per_pixel().into())?;
+    if is_cut_short(bytes, format, width as usize * height as usize) {
+        return Err(format!("the file ends before its {width}×{height} pixels do").into());
+    }
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok(image)
+}
+
+/// The decoders of these formats make up what is missing, so a half-written file would pass for a picture.
+fn is_cut_short(bytes: &[u8], format: ImageFormat, pixels: usize) -> bool {
+    match (format, bytes) {
+        // Each block of 64 pixels takes a bit at least.
+        (ImageFormat::Jpeg, _) => jpeg_scans(bytes)
+            .is_none_or(|scans| pixels > 512 * scans.len() || !scans.windows(2).any(|two| two == b"\xff\xd9")),
+        (ImageFormat::WebP, &[_, _, _, _, a, b, c, d, ref rest @ ..]) => {
+            u32::from_le_bytes([a, b, c, d]) as usize > rest.len() + 1
+        }
+        _ => false,
+    }
+}
+
+/// What follows a JPEG's headers, which may hold a whole thumbnail.
+fn jpeg_scans(bytes: &[u8]) -> Option<&[u8]> {
+    let mut rest = bytes.get(2..)?;
+    loop {
+        rest = match *rest {
+            [0xff, 0xda, ..] => return Some(rest),
+            [0xff, 0xc0..=0xfe, high, low, ..] => rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..)?,
+            _ => rest.get(1..)?,
+        };
+    }
+}
+
+/// A header may lie, and a failed allocation would end the program.
+fn check_size(width: usize, height: usize, bytes_per_pixel: usize) -> Result<(), String> {
+    let allowed = 1..=MAX_IMAGE_SIDE as usize;
+    if !allowed.contains(&width) || !allowed.contains(&height) {
+        return Err(format!("it is {width}×{height}, and a side must be 1 to {MAX_IMAGE_SIDE} pixels"));
+    }
+    // Some decoders work in a buffer of their own.
+    let mut trial = Vec::<u8>::new();
+    let reserved = trial.try_reserve_exact((width * height).saturating_mul(2 * bytes_per_pixel));
+    std::hint::black_box(trial);
+    reserved.map_err(|_| format!("there is not enough memory for its {width}×{height} pixels"))
+}

@@ -1,0 +1,116 @@
+//! FBX, turned to Y up and metres. The nodes are flattened into one mesh, and each material is a slot.
+
+mod rig;
+mod slots;
+
+use std::path::Path;
+
+use glam::{DVec3, Mat3, Mat4, Vec3};
+use indexmap::IndexSet;
+
+use super::{check_triangles, mirroring_of};
+use crate::assets::surface_frame::{Smoothing, add_normals, add_tangents};
+use crate::assets::{Mesh, Pose, Vertex};
+use crate::color::srgb_to_linear;
+use crate::files::Reads;
+
+/// What a file of a few bytes may unpack to, and what each further byte adds.
+const LEAST_MEMORY: usize = 256 << 20;
+const MEMORY_FOR_A_BYTE: usize = 256;
+
+fn allocator(file_size: usize) -> ufbx::AllocatorOpts {
+    let memory_limit = file_size.saturating_mul(MEMORY_FOR_A_BYTE).saturating_add(LEAST_MEMORY);
+    ufbx::AllocatorOpts { memory_limit, ..Default::default() }
+}
+
+pub fn read(bytes: &[u8], path: &Path, reads: &mut Reads) -> Result<Mesh, String> {
+    let options = ufbx::LoadOpts {
+        file_format: ufbx::FileFormat::Fbx,
+        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        // So that every node's place is its parent's times its own.
+        inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
+        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        use_blender_pbr_material: true,
+        clean_skin_weights: true,
+        temp_allocator: allocator(bytes.len()),
+        result_allocator: allocator(bytes.len()),
+        ..Default::default()
+    };
+    let scene =
+        ufbx::load_memory(bytes, options).map_err(|error| format!("it is not valid FBX: {}", error.description))?;
+    let placed = || scene.nodes.iter().filter_map(|node| Some((&**node, node.mesh.as_deref()?)));
+    check_triangles(placed().map(|(_, own)| own.num_triangles).sum())?;
+
+    let (mut mesh, mut materials) = (Mesh::default(), IndexSet::new());
+    let mut rig = rig::read(&scene, bytes.len())?;
+    for (node, own) in placed() {
+        let to_world = matrix(&node.geometry_to_world);
+        let transform = if rig.is_some() { mirroring_of(to_world) } else { to_world };
+        for part in own.material_parts.iter().filter(|part| part.num_triangles > 0) {
+            let material = node.materials.get(part.index as usize);
+            let (slot, is_new) = materials.insert_full(material.map(|material| material.element.typed_id));
+            if is_new {
+                mesh.slots.push(material.map(|material| slots::read(material, own, path, reads)).unwrap_or_default());
+            }
+            let listed = triangles(own, part, transform.determinant() < 0.0);
+            let (corners, first) = (corners(own, &listed, transform), mesh.vertices.len());
+            let source = |corner: usize| own.vertex_indices[listed[corner]];
+            let kept = mesh.push_corners(&corners, slot, |corner| if rig.is_some() { source(corner) } else { 0 });
+            if let Some(rig) = &mut rig {
+                let sources: Vec<u32> = kept.into_iter().map(source).collect();
+                rig::add_piece(rig, (node, own, transform), (first, &sources));
+            }
+        }
+    }
+    if let Some(mut rig) = rig {
+        rig.bound = mesh.vertices;
+        (mesh.vertices, mesh.rig) = (rig.vertices(&Pose::default()), Some(rig));
+    }
+    Ok(mesh)
+}
+
+/// Three positions among the mesh's corners for each triangle.
+fn triangles(mesh: &ufbx::Mesh, part: &ufbx::MeshPart, is_mirrored: bool) -> Vec<usize> {
+    let (mut listed, mut face) = (Vec::new(), vec![0; 3 * mesh.max_face_triangles]);
+    for &index in part.face_indices.iter() {
+        let count = mesh.triangulate_face(&mut face, mesh.faces[index as usize]) as usize;
+        for &[a, b, c] in &face.as_chunks().0[..count] {
+            listed.extend(if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| corner as usize));
+        }
+    }
+    listed
+}
+
+fn corners(mesh: &ufbx::Mesh, listed: &[usize], transform: Mat4) -> Vec<Vertex> {
+    let normal_matrix = Mat3::from_mat4(transform).inverse().transpose();
+    let corner = |&at: &usize| {
+        let mut vertex = Vertex::at(transform.transform_point3(vector(mesh.vertex_position[at])));
+        if mesh.vertex_normal.exists {
+            vertex.normal = (normal_matrix * vector(mesh.vertex_normal[at])).normalize_or_zero().into();
+        }
+        for (number, set) in mesh.uv_sets.iter().enumerate().take(4).filter(|(_, set)| set.vertex_uv.exists) {
+            vertex.uvs[number..].fill([set.vertex_uv[at].x as f32, 1.0 - set.vertex_uv[at].y as f32]);
+        }
+        if mesh.vertex_color.exists {
+            let ufbx::Vec4 { x, y, z, w } = mesh.vertex_color[at];
+            let [r, g, b] = [x, y, z].map(|channel| srgb_to_linear(channel as f32));
+            vertex.color = [r, g, b, w as f32];
+        }
+        vertex
+    };
+    let mut corners: Vec<Vertex> = listed.iter().map(corner).collect();
+    add_normals(&mut corners, |_| Smoothing::ByAngle);
+    add_tangents(&mut corners);
+    corners
+}
+
+fn vector(own: ufbx::Vec3) -> Vec3 {
+    DVec3::new(own.x, own.y, own.z).as_vec3()
+}
+
+fn matrix(own: &ufbx::Matrix) -> Mat4 {
+    let ufbx::Matrix { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 } = *own;
+    glam::DMat4::from_cols_array(&[m00, m10, m20, 0.0, m01, m11, m21, 0.0, m02, m12, m22, 0.0, m03, m13, m23, 1.0])
+        .as_mat4()
+}

@@ -1,0 +1,130 @@
+//! An FBX file's nodes, skins, blend shapes and takes.
+
+use glam::{DVec4, Mat4, Vec3, Vec4};
+
+use super::{allocator, matrix, vector};
+use crate::assets::rig::{Channel, Clip, Interpolation, Joint, Piece, Property, Rig, rotation};
+
+/// The rig without its pieces. `None` if nothing in the file moves.
+pub fn read(scene: &ufbx::Scene, file_size: usize) -> Result<Option<Rig>, String> {
+    let clips = scene.anim_stacks.iter().map(|take| clip(scene, take, file_size)).collect::<Result<Vec<Clip>, _>>()?;
+    let clips: Vec<Clip> = clips.into_iter().filter(|clip| clip.duration > 0.0).collect();
+    if clips.is_empty() && scene.skin_deformers.is_empty() && scene.blend_channels.is_empty() {
+        return Ok(None);
+    }
+    let joint = |node: &ufbx::Node| Joint {
+        parent: node.parent.as_ref().map(|parent| position(parent)),
+        matrix: None,
+        translation: vector(node.local_transform.translation),
+        rotation: rotation(quaternion(node.local_transform.rotation)),
+        scale: vector(node.local_transform.scale),
+        weights: shapes(node).map(|channel| channel.weight as f32).collect(),
+    };
+    let joints: Vec<Joint> = scene.nodes.iter().map(|node| joint(node)).collect();
+    let mut order: Vec<usize> = (0..joints.len()).collect();
+    order.sort_by_key(|&joint| scene.nodes[joint].node_depth);
+    Ok(Some(Rig { clips, joints, order, ..Rig::default() }))
+}
+
+fn position(node: &ufbx::Node) -> usize {
+    node.element.typed_id as usize
+}
+
+fn quaternion(own: ufbx::Quat) -> Vec4 {
+    DVec4::new(own.x, own.y, own.z, own.w).as_vec4()
+}
+
+fn shapes(node: &ufbx::Node) -> impl Iterator<Item = &ufbx::BlendChannel> {
+    let deformers = node.mesh.iter().flat_map(|mesh| mesh.blend_deformers.iter());
+    deformers.flat_map(|deformer| deformer.channels.iter()).map(|channel| &**channel)
+}
+
+/// A take in which nothing moves has no duration.
+fn clip(scene: &ufbx::Scene, take: &ufbx::AnimStack, file_size: usize) -> Result<Clip, String> {
+    let (temp_allocator, result_allocator) = (allocator(file_size), allocator(file_size));
+    let options = ufbx::BakeOpts { trim_start_time: true, temp_allocator, result_allocator, ..Default::default() };
+    let baked = ufbx::bake_anim(scene, &take.anim, options)
+        .map_err(|error| format!("the take `{}` cannot be read: {}", take.element.name, error.description))?;
+    let mut channels = Vec::new();
+    let mut add = |joint: usize, property: Property, keys: Vec<(f64, Vec4)>| {
+        let (times, values): (Vec<f32>, _) = keys.into_iter().map(|(time, value)| (time as f32, value)).unzip();
+        let interpolation = Interpolation::Linear;
+        channels.extend((!times.is_empty()).then_some(Channel { joint, property, interpolation, times, values }));
+    };
+    let scaled = |keys: &[ufbx::BakedVec3], by: f32| {
+        keys.iter().map(|key| (key.time, by * vector(key.value).extend(0.0))).collect()
+    };
+    for node in baked.nodes.iter() {
+        let joint = node.typed_id as usize;
+        add(joint, Property::Translation, scaled(&node.translation_keys, 1.0));
+        add(
+            joint,
+            Property::Rotation,
+            node.rotation_keys.iter().map(|key| (key.time, quaternion(key.value))).collect(),
+        );
+        add(joint, Property::Scale, scaled(&node.scale_keys, 1.0));
+    }
+    for node in scene.nodes.iter() {
+        for (target, shape) in shapes(node).enumerate() {
+            let own = baked.elements.iter().filter(|element| element.element_id == shape.element.element_id);
+            for percent in own.flat_map(|element| element.props.iter()).filter(|prop| prop.name == "DeformPercent") {
+                add(position(node), Property::Weight(target), scaled(&percent.keys, 0.01));
+            }
+        }
+    }
+    let moves = channels.iter().any(|channel| channel.values.iter().any(|value| *value != channel.values[0]));
+    let last = channels.iter().filter_map(|channel| channel.times.last()).fold(0.0, |a: f32, &b| a.max(b));
+    let stated = Some(baked.playback_duration as f32).filter(|&stated| stated > 0.0);
+    let duration = if moves { stated.unwrap_or(last) } else { 0.0 };
+    Ok(Clip { name: take.element.name.to_string(), duration, channels })
+}
+
+/// Adds what moves the vertices from `first` on, which were loaded through `transform`. `sources` has their numbers in the file.
+pub fn add_piece(
+    rig: &mut Rig,
+    (node, mesh, transform): (&ufbx::Node, &ufbx::Mesh, Mat4),
+    (first, sources): (usize, &[u32]),
+) {
+    let (joint, unplace) = (position(node), matrix(&node.geometry_to_node) * transform.inverse());
+    let mut piece = Piece {
+        vertices: first..first + sources.len(),
+        joint,
+        unplace,
+        skin: None,
+        influences: Vec::new(),
+        targets: Vec::new(),
+    };
+    if let Some(skin) = mesh.skin_deformers.first() {
+        let bones = skin.clusters.iter().map(|cluster| {
+            (
+                cluster.bone_node.as_deref().map_or(joint, position),
+                matrix(&cluster.geometry_to_bone) * transform.inverse(),
+            )
+        });
+        // A vertex that no bone holds stays with its node, which comes last.
+        rig.skins.push(bones.chain([(joint, unplace)]).collect());
+        piece.skin = Some(rig.skins.len() - 1);
+        piece.influences = sources.iter().map(|&source| influences(skin, source)).collect();
+    }
+    for channel in shapes(node) {
+        let shift = |&source: &u32| {
+            let offset =
+                channel.target_shape.as_ref().map(|shape| ufbx::get_blend_shape_vertex_offset(shape, source as usize));
+            [transform.transform_vector3(offset.map_or(Vec3::ZERO, vector)), Vec3::ZERO, Vec3::ZERO]
+        };
+        piece.targets.push((rig.morph_named(channel.element.name.to_string()), sources.iter().map(shift).collect()));
+    }
+    rig.pieces.push(piece);
+}
+
+fn influences(skin: &ufbx::SkinDeformer, source: u32) -> Vec<(usize, f32)> {
+    let own = skin.vertices.get(source as usize).map_or(&[][..], |vertex| {
+        &skin.weights.as_ref()[vertex.weight_begin as usize..][..vertex.num_weights as usize]
+    });
+    let sum: f64 = own.iter().map(|one| one.weight).sum();
+    if sum > 0.0 {
+        own.iter().map(|one| (one.cluster_index as usize, (one.weight / sum) as f32)).collect()
+    } else {
+        vec![(skin.clusters.len(), 1.0)]
+    }
+}

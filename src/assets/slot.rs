@@ -1,0 +1,58 @@
+//! A mesh file's materials.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use glam::{Affine2, Vec2};
+
+use super::ImageSource;
+use crate::graph::SlotMap;
+
+/// A material of the mesh's file.
+#[derive(Clone, Debug, Default)]
+pub struct Slot {
+    pub name: String,
+    /// Whether back faces are left out.
+    pub single_sided: bool,
+    pub maps: HashMap<SlotMap, SlotImage>,
+    /// The panorama of the scene that it stands in.
+    pub environment: Option<PathBuf>,
+}
+
+/// One of a slot's maps: an image times a factor, or the factor alone.
+#[derive(Clone, Debug)]
+pub struct SlotImage {
+    pub source: Option<ImageSource>,
+    /// The one channel that holds the map, in an image that packs several.
+    pub channel: Option<usize>,
+    pub factor: [f32; 4],
+    pub placement: Placement,
+}
+
+impl SlotImage {
+    pub(super) fn plain(factor: [f32; 4]) -> Self {
+        Self { source: None, channel: None, factor, placement: Placement::default() }
+    }
+
+    pub(super) fn placed(source: ImageSource, placement: Placement) -> Self {
+        Self { source: Some(source), placement, ..Self::plain([1.0; 4]) }
+    }
+}
+
+/// How a map lies on the mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Placement {
+    pub uv_set: usize,
+    /// From the mesh's UVs to the image's.
+    pub transform: Affine2,
+    /// Across and down: 0 repeats, 1 clamps and 2 mirrors.
+    pub wrap: [usize; 2],
+}
+
+impl Placement {
+    /// For a file whose V runs up the image.
+    pub(super) fn with_rising_v(self) -> Self {
+        let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
+        Self { transform: flip * self.transform * flip, ..self }
+    }
+}

@@ -1,0 +1,45 @@
+//! How large a graph may be. `docs/limits.md` gives these to users.
+
+use naga::{Block, Function, Module, Statement};
+
+use crate::diagnostic::Diagnostic;
+use crate::library::statements;
+
+/// Checking and writing subgraphs recurses, so their nesting has a limit.
+pub(super) const DEEPEST: usize = 64;
+/// A subgraph's count once for each set of types and constants that it is used with.
+pub(super) const MOST_NODES: usize = 200_000;
+/// Showing a problem takes time with the size of the file.
+pub(super) const MOST_ERRORS: usize = 500;
+/// In operations. Every driver writes out each call in full.
+pub(super) const LARGEST_WRITTEN: u64 = 100_000_000;
+pub const LARGEST_DRAWN: u64 = 250_000;
+
+pub(super) fn too_many_nodes() -> Diagnostic {
+    Diagnostic::error(format!("with its subgraphs, the graph has more than the limit of {MOST_NODES} nodes"))
+}
+
+/// Refuses a shader of more than `most` operations, which a driver would never finish with.
+pub fn check_size(module: &Module, most: u64) -> Result<(), Diagnostic> {
+    // A function comes after those that it calls.
+    let mut sizes: Vec<u64> = Vec::with_capacity(module.functions.len());
+    for (_, function) in module.functions.iter() {
+        sizes.push(size(function, &sizes));
+    }
+    if module.entry_points.iter().all(|entry| size(&entry.function, &sizes) <= most) {
+        return Ok(());
+    }
+    let verb = if most == LARGEST_DRAWN { "drawn" } else { "compiled" };
+    Err(Diagnostic::error(format!("the shader is too large to be {verb}: it comes to more than {most} operations"))
+        .help("a subgraph or a function counts each time that it is used, so one that uses the next twice doubles at each level"))
+}
+
+fn size(function: &Function, sizes: &[u64]) -> u64 {
+    let calls = |body: &Block| {
+        statements(body).fold(0, |sum: u64, statement| match statement {
+            Statement::Call { function, .. } => sum.saturating_add(sizes[function.index()]),
+            _ => sum,
+        })
+    };
+    calls(&function.body).saturating_add(function.expressions.len() as u64)
+}

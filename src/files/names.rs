@@ -1,0 +1,37 @@
+//! What a file's name says that it is.
+
+use std::path::Path;
+
+/// The ending of a graph file's name.
+pub const GRAPH_SUFFIX: &str = ".graph.toml";
+pub const MATERIAL_SUFFIX: &str = ".material.toml";
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Whether `name` ends in `suffix`, in any letter case.
+pub fn has_suffix(name: &str, suffix: &str) -> bool {
+    let start = name.len().checked_sub(suffix.len());
+    start.and_then(|start| name.get(start..)).is_some_and(|end| end.eq_ignore_ascii_case(suffix))
+}
+
+/// `NAME` for a path that ends in `NAME.graph.toml`.
+pub fn graph_name(path: &Path) -> Option<String> {
+    name_before(path, GRAPH_SUFFIX)
+}
+
+pub fn is_material(path: &Path) -> bool {
+    has_suffix(&name_of(path), MATERIAL_SUFFIX)
+}
+
+/// `NAME` for a graph or a material.
+pub fn document_name(path: &Path) -> Option<String> {
+    graph_name(path).or_else(|| name_before(path, MATERIAL_SUFFIX))
+}
+
+/// `NAME` for a path that ends in `NAME` and the suffix, in any letter case.
+pub fn name_before(path: &Path, suffix: &str) -> Option<String> {
+    let name = name_of(path);
+    has_suffix(&name, suffix).then(|| name[..name.len() - suffix.len()].to_owned())
+}

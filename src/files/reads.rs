@@ -1,0 +1,106 @@
+//! Reading files, with a record of what a build read.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::hash::{DefaultHasher, Hasher};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{document_name, has_suffix, name_of, real};
+
+/// In megabytes. A graph takes many times its size once it is parsed.
+const LARGEST_TEXT: u64 = 32;
+const LARGEST_FILE: u64 = 8192;
+
+/// Every path that a build looked at, with a hash of what it found.
+///
+/// Missing files are recorded too, because their arrival changes the result.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Reads(BTreeMap<PathBuf, Option<u64>>);
+
+impl Reads {
+    pub fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        let bytes = read_regular(path);
+        let hash = bytes.as_deref().ok().map(hash_bytes);
+        // A link's target changes without any event on the link itself.
+        if let Ok(target) = real(path) {
+            self.0.insert(target, hash);
+        }
+        self.0.insert(path.to_owned(), hash);
+        if bytes.as_ref().is_ok_and(|bytes| bytes.starts_with(b"version https://git-lfs")) {
+            return Err(io::Error::other("it is only a Git LFS pointer; fetch the file with `git lfs pull`"));
+        }
+        bytes
+    }
+
+    pub fn read_text(&mut self, path: &Path) -> io::Result<String> {
+        io::read_to_string(self.read(path)?.as_slice())
+    }
+
+    pub fn note_absent(&mut self, path: PathBuf) {
+        self.0.entry(path).or_default();
+    }
+
+    pub fn extend(&mut self, other: &Reads) {
+        self.0.extend(other.0.clone());
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.keys().map(PathBuf::as_path)
+    }
+
+    /// Whether a file at or below one of the changed paths now holds something else.
+    pub fn is_stale(&self, changes: &mut Changes) -> bool {
+        self.0.iter().any(|(path, hash)| changes.touches(path) && changes.hash_now(path) != *hash)
+    }
+}
+
+/// Files and folders that may have changed.
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    paths: std::collections::BTreeSet<PathBuf>,
+    hashes: BTreeMap<PathBuf, Option<u64>>,
+}
+
+impl Changes {
+    pub fn add(&mut self, path: PathBuf) {
+        self.hashes.clear();
+        self.paths.insert(path);
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().map(PathBuf::as_path)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.paths.is_empty()
+    }
+
+    /// Whether `path` or a folder above it is among the changes.
+    pub fn touches(&self, path: &Path) -> bool {
+        path.ancestors().any(|above| self.paths.contains(above))
+    }
+
+    fn hash_now(&mut self, path: &Path) -> Option<u64> {
+        *self.hashes.entry(path.to_owned()).or_insert_with(|| read_regular(path).as_deref().ok().map(hash_bytes))
+    }
+}
+
+/// Refuses pipes and devices, which a graph could name to make a read last for ever.
+pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
+    let is_text = document_name(path).is_some() || has_suffix(&name_of(path), ".wgsl");
+    let (file, most) = (fs::metadata(path)?, if is_text { LARGEST_TEXT } else { LARGEST_FILE });
+    if !file.is_file() {
+        Err(io::Error::other("it is not a regular file"))
+    } else if file.len() > most << 20 {
+        Err(io::Error::other(format!("it is larger than the limit of {most} MB")))
+    } else {
+        fs::read(path)
+    }
+}
+
+pub fn hash_bytes(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
+}

@@ -1,0 +1,35 @@
+//! The graphs of `graphs/`, which ship in the binary as templates.
+
+use std::path::Path;
+
+use include_dir::{Dir, File, include_dir};
+
+use crate::assets::is_mesh_path;
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::graph::is_image_path;
+use crate::library::NODES_FOLDER;
+
+static GALLERY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/graphs");
+
+pub const FIRST_TEMPLATE: &str = "matcap";
+
+/// The graphs and materials that only dress the scenes.
+const PROPS_FOLDER: &str = "props";
+
+pub fn names() -> Vec<&'static str> {
+    GALLERY.files().filter_map(|file| file.path().to_str()?.strip_suffix(files::GRAPH_SUFFIX)).collect()
+}
+
+/// Writes out the graphs with their images, meshes, materials and subgraphs, so that they load like any others.
+pub fn unpack(folder: &Path) -> Result<(), Diagnostic> {
+    let is_needed = |file: &&File<'_>| {
+        let path = file.path();
+        path.starts_with(NODES_FOLDER)
+            || is_image_path(&files::name_of(path))
+            || is_mesh_path(path)
+            || path.starts_with(PROPS_FOLDER)
+    };
+    let needed = GALLERY.files().chain(GALLERY.dirs().flat_map(Dir::files).filter(is_needed));
+    files::write_within(folder, needed.map(|file| (folder.join(file.path()), file.contents()))).map(drop)
+}

@@ -1,0 +1,55 @@
+//! Where new nodes go in the file. Two branches that both added at its end would always conflict, so a node with a
+//! tag goes beside what it is wired to.
+
+use petgraph::unionfind::UnionFind;
+use petgraph::visit::{EdgeRef, IntoEdgeReferences, NodeIndexable};
+
+use super::naming::tag_of;
+use super::{Graph, Node, NodeIndex, OUTPUT};
+use crate::hashing::FastMap;
+
+impl Node {
+    pub(super) fn is_placed_by_wires(&self) -> bool {
+        self.origin.is_none() && tag_of(&self.id).is_some()
+    }
+}
+
+impl Graph {
+    /// Every node, with the output last.
+    pub(super) fn file_order(&self) -> Vec<&Node> {
+        let (new, mut old): (Vec<_>, Vec<_>) = self.nodes().partition(|(_, node)| node.is_placed_by_wires());
+        old.sort_by_key(|(_, node)| node.id == OUTPUT);
+        let rank: FastMap<NodeIndex, usize> = old.iter().enumerate().map(|(rank, (index, _))| (*index, rank)).collect();
+        let wires = || self.topology.edge_references().map(|edge| [edge.source(), edge.target()]);
+
+        // New nodes that are wired together stay together.
+        let mut groups = UnionFind::new(self.topology.node_bound());
+        for [from, to] in wires().filter(|ends| !ends.iter().any(|end| rank.contains_key(end))) {
+            groups.union(from.index(), to.index());
+        }
+        // A group goes before its first reader, or else after its last source, or else where its tag says.
+        let mut places: FastMap<usize, (bool, usize)> = FastMap::default();
+        for [from, to] in wires() {
+            let (member, place) = match (rank.get(&from), rank.get(&to)) {
+                (None, Some(&reader)) => (from, (true, old.len() - reader)),
+                (Some(&source), None) => (to, (false, source + 1)),
+                _ => continue,
+            };
+            let best = places.entry(groups.find(member.index())).or_insert(place);
+            *best = place.max(*best);
+        }
+        let before = |index: NodeIndex| {
+            let group = groups.find(index.index());
+            match places.get(&group) {
+                Some(&(true, from_end)) => old.len() - from_end,
+                Some(&(false, rank)) => rank,
+                None => tag_of(&self[NodeIndex::new(group)].id).unwrap_or(0) as usize % old.len().max(1),
+            }
+        };
+        let new = new.iter().map(|&(index, node)| ((before(index), false), node));
+        let mut all: Vec<_> =
+            new.chain(old.iter().enumerate().map(|(rank, &(_, node))| ((rank, true), node))).collect();
+        all.sort_by_key(|(place, _)| *place);
+        all.into_iter().map(|(_, node)| node).collect()
+    }
+}

@@ -1,0 +1,61 @@
+//! Names for new things. Under version control they end in a random tag, so that no two branches give the same.
+
+use std::ops::Range;
+
+use super::Graph;
+
+const TAGS: Range<u32> = 10_000..100_000;
+/// What each kind of version control keeps at the top of a working copy.
+const MARKERS: [&str; 7] = [".git", ".hg", ".jj", ".svn", ".plastic", ".p4config", ".p4ignore"];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Namer {
+    has_branches: bool,
+}
+
+impl Namer {
+    /// `wanted`, or a numbered form of it, that is not taken.
+    pub fn name(self, wanted: &str, taken: impl Fn(&str) -> bool) -> String {
+        if !self.has_branches {
+            return free_name(wanted, taken);
+        }
+        let stem = untagged(wanted).replace('.', "_");
+        let mut names = std::iter::repeat_with(|| format!("{stem}_{}", fastrand::u32(TAGS))).take(100);
+        names.find(|name| !taken(name)).unwrap_or_else(|| free_name(wanted, taken))
+    }
+}
+
+impl Graph {
+    pub fn namer(&self) -> Namer {
+        let mut folders = self.path().into_iter().flat_map(|path| path.ancestors().skip(1));
+        Namer { has_branches: folders.any(|folder| MARKERS.iter().any(|marker| folder.join(marker).exists())) }
+    }
+
+    /// An id like `wanted` for a new node.
+    pub fn free_id(&self, wanted: &str) -> String {
+        self.namer().name(wanted, |id| self.ids.contains_key(id))
+    }
+}
+
+pub(super) fn tag_of(name: &str) -> Option<u32> {
+    name.rsplit_once('_')?.1.parse().ok().filter(|tag| TAGS.contains(tag))
+}
+
+pub fn untagged(name: &str) -> &str {
+    name.rsplit_once('_').filter(|_| tag_of(name).is_some()).map_or(name, |(stem, _)| stem)
+}
+
+/// `wanted` if it is not taken, and otherwise `wanted_2`, `wanted_3` and so on. Dots become `_`.
+pub fn free_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.replace('.', "_");
+    let stem = match name.rsplit_once('_') {
+        Some((stem, number)) if number.parse::<u32>().is_ok() => stem.to_owned(),
+        _ => name.clone(),
+    };
+    let mut number = 1;
+    while name.is_empty() || taken(&name) {
+        number += 1;
+        name = format!("{stem}_{number}");
+    }
+    name
+}
