@@ -9,9 +9,9 @@ use indexmap::IndexMap;
 use toml_edit::{Document, DocumentMut, Item};
 
 use super::edit::value_change;
+use super::patch::{Fields, keep_line_endings, patch, section};
 use super::read::{check_version, entries, syntax_error};
 use super::scene::is_mesh_file;
-use super::write::{Fields, keep_line_endings, patch, section};
 use super::{Change, Edit, EditError, FORMAT_VERSION, Graph, Image, Param, ParamType, Value};
 use crate::diagnostic::{Diagnostic, Subject, nearest};
 use crate::files::{self, Reads};

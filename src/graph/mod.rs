@@ -8,6 +8,7 @@ mod material;
 mod merging;
 mod naming;
 mod param;
+mod patch;
 mod paths;
 mod ramp;
 mod read;

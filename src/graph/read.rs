@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml_edit::{Document, InlineTable, Item, TableLike};
 
-use super::value::deserialize;
+use super::value::{deserialize, with_line_feeds};
 use super::{FORMAT_VERSION, Graph, Node, Note, OUTPUT, Param, ParamType, Point, Scene, Value};
 use crate::diagnostic::{Diagnostic, Subject, nearest};
 use crate::files::{self, Reads};
@@ -197,7 +197,7 @@ impl Reader {
         for (key, field) in entries(item) {
             self.decimal_commas(field, || Subject::port(id, key));
             match key {
-                "type" => node.kind = field.as_str().unwrap_or_default().to_owned(),
+                "type" => node.kind = with_line_feeds(field.as_str().unwrap_or_default()).into_owned(),
                 ESCAPED_INPUTS => {
                     node.inputs.extend(entries(field).map(|(port, value)| (port.to_owned(), Value::from_item(value))));
                 }

@@ -3,17 +3,14 @@
 use std::io;
 use std::path::Path;
 
-use indexmap::IndexMap;
-use toml_edit::{DocumentMut, Item, Key, Table, TableLike};
+use toml_edit::{DocumentMut, Item, Key, TableLike};
 
+use super::patch::*;
 use super::read::{ESCAPED_INPUTS, NOTES, THUMBNAILS};
 use super::value::serialize;
 use super::{Graph, Node, OUTPUT, Param, SUBGRAPH, Value};
 use crate::files;
 use crate::hashing::{FastMap, FastSet};
-
-/// The keys that the document knows in one table. Keys in neither the old nor the new set stay.
-pub(super) type Fields = IndexMap<String, toml_edit::Value>;
 
 impl Graph {
     /// The file's text. An unchanged graph gives back what was loaded, byte for byte.
@@ -52,7 +49,10 @@ impl Graph {
             return;
         }
         let table = section(document.as_table_mut(), "params");
-        arrange(table, self.params.iter().map(|(name, param)| (name.as_str(), param.origin.as_deref())));
+        arrange_exactly(
+            table,
+            &Vec::from_iter(self.params.iter().map(|(name, param)| (name.as_str(), param.origin.as_deref()))),
+        );
         for (name, param) in &self.params {
             let old = param.origin.as_ref().and_then(|origin| before.params.get(origin));
             if old != Some(param) {
@@ -148,25 +148,6 @@ impl Graph {
     }
 }
 
-/// Gives `text` the line endings and the byte order mark of `source`.
-pub(super) fn keep_line_endings(source: &str, mut text: String) -> String {
-    if source.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) {
-        text = text.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    if source.starts_with('\u{feff}') && !text.starts_with('\u{feff}') {
-        text.insert(0, '\u{feff}');
-    }
-    text
-}
-
-fn struct_fields(value: &impl serde::Serialize) -> Fields {
-    fields_in(&serialize(value)).unwrap_or_default()
-}
-
-fn fields_in(toml: &toml_edit::Value) -> Option<Fields> {
-    Some(toml.as_inline_table()?.clone().into_iter().collect())
-}
-
 fn param_fields(param: &Param) -> Fields {
     let mut fields = struct_fields(param);
     if let Some(default) = &param.default {
@@ -184,92 +165,4 @@ fn node_fields(node: &Node) -> (Fields, Fields) {
     plain.extend(inputs);
     plain.extend(node.reserved.iter().map(field));
     (plain, escaped)
-}
-
-fn same(old: &Fields, new: &Fields) -> bool {
-    old.len() == new.len() && new.iter().all(|(key, value)| unchanged(old, key, value))
-}
-
-fn unchanged(old: &Fields, key: &str, value: &toml_edit::Value) -> bool {
-    old.get(key).is_some_and(|old| old.to_string() == value.to_string())
-}
-
-pub(super) fn patch(table: &mut dyn TableLike, old: &Fields, new: Fields) {
-    for key in old.keys().filter(|key| !new.contains_key(*key)) {
-        table.remove(key);
-    }
-    for (key, mut value) in new.into_iter().filter(|(key, value)| !unchanged(old, key, value)) {
-        match table.get_mut(&key).and_then(Item::as_value_mut) {
-            Some(existing) => {
-                *value.decor_mut() = existing.decor().clone();
-                *existing = value;
-            }
-            None => _ = table.insert(&key, Item::Value(value)),
-        }
-    }
-}
-
-/// Like [`patch`], and within each table that the text has already. Each entry of the `lists` gets a header.
-fn patch_nested(table: &mut dyn TableLike, old: &Fields, new: Fields, lists: &[&str]) {
-    let (mut old, mut plain) = (old.clone(), Fields::new());
-    for (key, value) in new {
-        let is_list = lists.contains(&key.as_str());
-        let Some(inner) = fields_in(&value).filter(|_| is_list || table.get(&key).is_some_and(Item::is_table_like))
-        else {
-            plain.insert(key, value);
-            continue;
-        };
-        let (before, table) = (old.swap_remove(&key).as_ref().and_then(fields_in), section(table, &key));
-        inner.keys().filter(|_| is_list).for_each(|name| _ = child(table, name));
-        patch_nested(table, &before.unwrap_or_default(), inner, &[]);
-    }
-    patch(table, &old, plain);
-}
-
-/// Renames, reorders and drops a table's entries. Each wanted name comes with its name in the text.
-fn arrange<'n>(table: &mut dyn TableLike, wanted: impl Iterator<Item = (&'n str, Option<&'n str>)>) {
-    let mut old: IndexMap<String, (Key, Item)> = table
-        .iter()
-        .filter_map(|(name, item)| Some((name.to_owned(), (table.key(name)?.clone(), item.clone()))))
-        .collect();
-    let mut kept: Vec<(Key, Item)> = wanted
-        .map(|(name, origin)| match origin.and_then(|origin| old.swap_remove(origin)) {
-            Some((key, item)) if key.get() == name => (key, item),
-            Some((key, item)) => (Key::new(name).with_leaf_decor(key.leaf_decor().clone()), item),
-            None => (Key::new(name), Item::Table(Table::new())),
-        })
-        .collect();
-    // Tables print in order of position, so the same positions are dealt out in the new order.
-    let mut positions: Vec<isize> = kept.iter().filter_map(|(_, item)| item.as_table()?.position()).collect();
-    positions.sort_unstable();
-    let mut positions = positions.into_iter();
-    for entry in kept.iter_mut().filter_map(|(_, item)| item.as_table_mut()) {
-        entry.set_position(positions.next());
-    }
-    table.clear();
-    for (key, item) in kept {
-        table.insert(key.get(), item);
-        if let Some(mut inserted) = table.key_mut(key.get()) {
-            *inserted.leaf_decor_mut() = key.leaf_decor().clone();
-        }
-    }
-}
-
-/// The table under `name`, made if need be.
-fn child<'t>(parent: &'t mut dyn TableLike, name: &str) -> &'t mut dyn TableLike {
-    table_or(parent, name, Table::new())
-}
-
-/// Like [`child`], but a new table gets a header only once it has keys of its own.
-pub(super) fn section<'t>(parent: &'t mut dyn TableLike, name: &str) -> &'t mut dyn TableLike {
-    let mut table = Table::new();
-    table.set_implicit(true);
-    table_or(parent, name, table)
-}
-
-fn table_or<'t>(parent: &'t mut dyn TableLike, name: &str, new: Table) -> &'t mut dyn TableLike {
-    if !parent.get(name).is_some_and(Item::is_table_like) {
-        parent.insert(name, Item::Table(new));
-    }
-    parent.get_mut(name).and_then(Item::as_table_like_mut).expect("the table was found or just made")
 }

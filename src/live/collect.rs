@@ -36,6 +36,8 @@ pub fn collect(graph: &Graph, path: &Path, wanted: impl Fn(&Path) -> bool) -> Re
         named: BTreeSet::new(),
         chain: Vec::new(),
     };
+    // Its scene may wear a material of this very graph.
+    collector.copies.0.extend(graph.path().filter(|own| wanted(own)).map(|own| (own.to_owned(), path.to_owned())));
     collector.gather(graph)?;
     Ok(collector.copies)
 }
@@ -61,7 +63,10 @@ impl Collector<'_> {
             if self.copies.0.contains_key(&file) {
                 continue;
             }
-            let copy = if is_mesh_path(&file) {
+            let copy = if self.chain.contains(&file) {
+                // It leads back to itself, so its place is settled before its contents are.
+                first_name(&file, &self.folder.join(CODE_FOLDER), |copy| Ok(!copy.exists()))?
+            } else if is_mesh_path(&file) {
                 copy_mesh(&file, &self.folder.join(MESHES_FOLDER))?
             } else {
                 let is_code = is_node_path(&files::name_of(&file)) || files::is_material(&file);
@@ -97,14 +102,18 @@ impl Collector<'_> {
     fn contents(&mut self, file: &Path, folder: &Path) -> Result<Vec<u8>, Diagnostic> {
         if files::document_name(file).is_none() {
             return read(file);
-        } else if self.chain.iter().any(|above| above == file) {
-            return Err(Diagnostic::error(format!("`{}` includes itself", files::shown(file))));
         }
         let graph = Graph::load(file)?;
         self.chain.push(file.to_owned());
         self.gather(&graph)?;
         self.chain.pop();
-        Ok(self.copies.relink(&graph, &folder.join(files::name_of(file))).to_text().into_bytes())
+        let text_at = |path: &Path| self.copies.relink(&graph, path).to_text().into_bytes();
+        if let Some(settled) =
+            self.copies.0.get(file).filter(|settled| settled.starts_with(self.folder.join(CODE_FOLDER)))
+        {
+            place(&text_at(settled), settled)?;
+        }
+        Ok(text_at(&folder.join(files::name_of(file))))
     }
 }
 
@@ -133,11 +142,20 @@ pub fn copy_into(file: &Path, folder: &Path) -> Result<PathBuf, Diagnostic> {
 }
 
 fn place_numbered(bytes: &[u8], file: &Path, folder: &Path) -> Result<PathBuf, Diagnostic> {
+    first_name(file, folder, |copy| place(bytes, copy))
+}
+
+/// The file's name in `folder`, or that name with the lowest number that `serves`.
+fn first_name(
+    file: &Path,
+    folder: &Path,
+    serves: impl Fn(&Path) -> Result<bool, Diagnostic>,
+) -> Result<PathBuf, Diagnostic> {
     let name = files::name_of(file);
     let (stem, ending) = name.split_at(name.find('.').unwrap_or(name.len()));
     let mut copy = folder.join(&name);
     for number in 2.. {
-        if place(bytes, &copy)? {
+        if serves(&copy)? {
             break;
         }
         copy.set_file_name(format!("{stem}_{number}{ending}"));

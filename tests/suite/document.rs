@@ -191,3 +191,10 @@ fn a_save_keeps_links_and_permissions_and_leaves_nothing_behind() {
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 2);
 }
+
+#[test]
+fn a_parameter_moves_among_others_that_are_written_another_way() {
+    let text = "version = 1\n[params]\n# Above.\na = { type = 'float' } # Beside.\nb.type = 'int'\n[params.c]\ntype = 'bool'\n";
+    let saved = edited(text, [Edit::MoveParam { name: "c".into(), index: 1 }]);
+    assert_mentions(&saved, &["# Above.\n[params.a] # Beside.\n"]);
+}

@@ -118,8 +118,8 @@ fn any_edits_survive_a_save_and_undoing_them_all_gives_the_first_file() {
             made += usize::from(history.apply([edit.clone()]).is_ok());
             rng.bool().then(|| history.end_gesture());
             let saved = history.graph().to_text();
-            let loaded = Graph::parse(&saved).ok().filter(|loaded| loaded == &**history.graph());
-            let loaded = loaded.unwrap_or_else(|| panic!("seed {seed}: {edit:?} took\n{before}\nto\n{saved}"));
+            let loaded = Graph::parse(&saved).unwrap_or_else(|problem| panic!("seed {seed}: {edit:?} gave\n{problem}"));
+            assert!(loaded == **history.graph(), "seed {seed}: {edit:?} gave\n{saved}");
             // As when the file is opened again.
             (rng.u8(..10) == 0).then(|| history.replace(loaded));
             before = saved;
