@@ -1,5 +1,6 @@
 //! Node definitions: the built-in ones, and users' own files.
 
+mod bounds;
 mod builtin;
 mod definition;
 mod docs;

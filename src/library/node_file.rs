@@ -11,8 +11,9 @@ use super::definition::{
 use super::docs::{Annotation, Docs};
 use super::ports::{self, Member};
 use super::source::{GENERIC, Item, Kind, PRELUDE, Source};
-use super::{TextureShape, Type, loops, title_of};
+use super::{TextureShape, Type, bounds, loops, title_of};
 use crate::diagnostic::Diagnostic;
+use crate::graph::{Builtin, Image};
 use crate::hashing::hash_of;
 
 const ANNOTATIONS: [&str; 10] = [
@@ -34,6 +35,7 @@ pub fn read(name: &str, category: &str, text: &str, try_widths: bool) -> Result<
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let source = Source::split(text.into(), Some(&PRELUDE));
     let module = if try_widths {
+        bounds::check_chains(&source)?;
         validate(&with_prelude(&source, source.text.to_string())).map(|(module, _)| module)
     } else {
         parse(&source.signatures())
@@ -45,6 +47,7 @@ pub fn read(name: &str, category: &str, text: &str, try_widths: bool) -> Result<
         let problem = Diagnostic::error("this loop never ends").help("give it a condition or a `break`");
         return Err(problem.at(&source.text, span.to_range().unwrap_or_default()));
     }
+    bounds::check_types(&source, &module)?;
     refuse_bindings(&source, &module)?;
     let main = source.items.iter().rposition(|item| item.keyword == "fn").ok_or_else(|| {
         Diagnostic::error("a node file needs a function").at(&source.text, 0..0).help("its last function is the node")
@@ -55,7 +58,7 @@ pub fn read(name: &str, category: &str, text: &str, try_widths: bool) -> Result<
     });
     let reader = Reader { source: &source, module: &module, generic: alias.is_some() };
     let docs = reader.docs(main, &ANNOTATIONS)?;
-    let (inputs, arguments) = reader.inputs(main)?;
+    let (mut inputs, arguments) = reader.inputs(main)?;
     let outputs = reader.outputs(main, &docs)?;
 
     let fragment_only = |item: usize, docs: &Docs| docs.has("fragment_only") || source.is_fragment_only(item);
@@ -81,6 +84,7 @@ pub fn read(name: &str, category: &str, text: &str, try_widths: bool) -> Result<
         inline: reader.inline(main, &docs)?,
         fragment_only: fragment_only(main, &docs),
     });
+    default_needed_textures(&mut inputs, &functions);
     let widths = alias.map(|alias| reader.widths(alias, &functions, try_widths)).transpose()?.unwrap_or_default();
 
     let text_of = |name: &str| docs.get(name).map(|annotation| annotation.value.clone());
@@ -109,6 +113,21 @@ pub fn read(name: &str, category: &str, text: &str, try_widths: bool) -> Result<
         description: docs.prose,
         file: None,
     })
+}
+
+/// A texture can only be left out where a variant does without it.
+fn default_needed_textures(inputs: &mut [Input], functions: &[Function]) {
+    for (input, port) in inputs.iter_mut().enumerate().filter(|(_, port)| port.ty == PortType::Fixed(Type::Texture)) {
+        let does_without = |own: &Function| {
+            own.when == Condition::Unset { input }
+                && own.arguments.iter().all(|argument| argument.input() != Some(input))
+        };
+        if matches!(port.default, Fallback::Unset) && !functions.iter().any(does_without) {
+            let is_cube = matches!(port.shape, TextureShape::Cube | TextureShape::Environment);
+            port.default =
+                Fallback::Value(Image::builtin(if is_cube { Builtin::Environment } else { Builtin::White }).into());
+        }
+    }
 }
 
 fn parse(wgsl: &str) -> Result<naga::Module, (String, Range<usize>)> {

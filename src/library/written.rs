@@ -6,8 +6,11 @@ use super::source::{Kind, PRELUDE, tokenize};
 use super::{Type, node_file};
 use crate::diagnostic::Diagnostic;
 use crate::graph::Value;
+use crate::hashing::OrderedSet;
 
 const CONSTANTS: [(&str, &str); 2] = [("PI", "3.14159265"), ("TAU", "6.28318531")];
+/// WGSL allows a function no more parameters. Any further name is then unknown.
+const MOST_NAMES: usize = 255;
 /// A name that no expression is likely to use.
 const RESULT: &str = "expression_result";
 
@@ -117,7 +120,7 @@ fn free_names(text: &str) -> Vec<&str> {
     let is = |index: Option<usize>, mark: char| {
         index.and_then(|index| tokens.get(index)).is_some_and(|token| token.kind == Kind::Mark(mark))
     };
-    let mut names = Vec::new();
+    let mut names = OrderedSet::default();
     for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
         let word = &text[token.span.clone()];
         let is_type = matches!(
@@ -127,12 +130,11 @@ fn free_names(text: &str) -> Vec<&str> {
         let is_known = matches!(word, "true" | "false")
             || CONSTANTS.iter().any(|(name, _)| *name == word)
             || word.starts_with(|first: char| first.is_ascii_digit());
-        if !(is_type || is_known || is(index.checked_sub(1), '.') || is(Some(index + 1), '(') || names.contains(&word))
-        {
-            names.push(word);
+        if !(is_type || is_known || is(index.checked_sub(1), '.') || is(Some(index + 1), '(')) {
+            names.insert(word);
         }
     }
-    names
+    names.into_iter().take(MOST_NAMES).collect()
 }
 
 /// naga works out the result's type from a first version that returns nothing.
@@ -160,6 +162,7 @@ fn expression_file(text: &str, ports: &[Input], types: &[Type]) -> Result<String
         format!("{constants}fn node({parameters}) {{\n    let {RESULT} = {text}\n;}}\n").into(),
         Some(&PRELUDE),
     );
+    super::bounds::check_chains(&trial).map_err(|problem| Diagnostic::error(problem.clause()))?;
     let (module, info) = node_file::validate(&node_file::with_prelude(&trial, trial.text.to_string()))
         .map_err(|(message, _)| Diagnostic::error(message))?;
     let result = module.functions.iter().find_map(|(handle, function)| {

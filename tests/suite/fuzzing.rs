@@ -214,3 +214,27 @@ fn images_and_meshes() {
         }
     });
 }
+
+#[test]
+fn findings() {
+    let optional = "fn node(\n/// @optional\nimage: texture_2d<f32>, state: sampler) -> vec4f { return textureSample(image, state, vec2f()); }";
+    assert!(code_compiles("wgsl", optional));
+    let branches =
+        |count| format!("fn n(x: f32) -> f32 {{ if x > 0.0 {{}}{} return x; }}", " else if x > 1.5 {}".repeat(count));
+    let table = |count| format!("fn n(x: i32) -> f32 {{ var a = array({}); return a[x]; }}", "-1.5, ".repeat(count));
+    assert!(code_compiles("wgsl", &branches(100)) && code_compiles("wgsl", &table(3000)));
+    assert!(code_compiles("expression", &format!("{}a", "a * 1.5 + ".repeat(490))));
+    for code in [branches(20_000), "fn n(x: i32) -> f32 { var a: array<f32, 100000000>; return a[x]; }".to_owned()] {
+        assert!(!code_compiles("wgsl", &code));
+    }
+    let names: String = (0..30_000).map(|number| format!("a{number} + ")).collect();
+    for start in [
+        "a + ".repeat(50_000),
+        "- ".repeat(50_000),
+        "(".repeat(50_000),
+        "uv.xy".to_owned() + &".xy".repeat(50_000) + " + ",
+        names,
+    ] {
+        assert!(!code_compiles("expression", &(start + "a")));
+    }
+}
