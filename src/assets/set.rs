@@ -24,6 +24,10 @@ const GROUND_SIZE: f32 = 12.0;
 /// Where a set's files come from.
 pub trait Supply {
     fn mesh(&mut self, source: &MeshSource) -> Result<Arc<Mesh>, Diagnostic>;
+    /// Whether the set will be drawn, and not only checked. Its bounds must then hold every pose.
+    fn is_for_drawing(&self) -> bool {
+        true
+    }
     /// The values as they are stored.
     fn mask(&mut self, path: &Path) -> Result<Arc<Rgba32FImage>, Diagnostic>;
 }
@@ -92,6 +96,14 @@ impl Actor {
         if self.placements.len() > 1 {
             own = Bounds::of(own.into_iter()).corners().into();
         }
+        self.placed(&own)
+    }
+
+    fn corners_at_rest(&self) -> Vec<Vec3> {
+        self.placed(&Bounds::of(self.mesh.vertices.iter().map(|vertex| vertex.position.into())).corners())
+    }
+
+    fn placed(&self, own: &[Vec3]) -> Vec<Vec3> {
         self.placements
             .iter()
             .flat_map(|placement| own.iter().map(|&point| placement.transform_point3(point)))
@@ -118,7 +130,8 @@ impl Set {
             actors[position].placements = builder.instances(instances, &actors, position, first_mesh.is_some());
         }
 
-        let outlines: Vec<Vec<Vec3>> = actors.iter().map(Actor::outline).collect();
+        let outline = if builder.supply.is_for_drawing() { Actor::outline } else { Actor::corners_at_rest };
+        let outlines: Vec<Vec<Vec3>> = actors.iter().map(outline).collect();
         let round = |points: &[Vec<Vec3>]| match points.iter().all(Vec::is_empty) {
             true => Shape::Quad.mesh().bounds(),
             false => Bounds::of(points.iter().flatten().copied()),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde_json::json;
 
 use super::{Outcome, report};
@@ -11,6 +12,9 @@ use crate::files::{self, Reads};
 use crate::graph::OUTPUT;
 use crate::library::{Library, NODES_FOLDER};
 use crate::live::{AssetChecks, Build};
+
+/// How many graphs are compiled side by side, and held at once.
+const BATCH: usize = 128;
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -29,12 +33,14 @@ impl Check {
         let paths = expand(&self.paths, |path| files::document_name(path).is_some() || is_node(path));
         let (library, mut images) = (Library::default(), AssetChecks::default());
         let mut problems = Vec::new();
-        for path in &paths {
-            if is_wgsl(path) {
-                problems.extend(library.load(path, &mut Reads::default()).err().map(|problem| problem.in_file(path)));
-            } else {
-                problems.extend(Build::load(path, &library).check(&mut images));
-            }
+        for batch in paths.chunks(BATCH) {
+            let (nodes, graphs): (Vec<&PathBuf>, Vec<&PathBuf>) = batch.iter().partition(|path| is_wgsl(path));
+            let load =
+                |path: &PathBuf| library.load(path, &mut Reads::default()).map_err(|problem| problem.in_file(path));
+            problems.extend(nodes.into_iter().filter_map(|path| load(path).err()));
+            // Images are opened one at a time, as each may take gigabytes.
+            let builds: Vec<Build> = graphs.par_iter().map(|path| Build::load(path, &library)).collect();
+            problems.extend(builds.iter().flat_map(|build| build.check(&mut images)));
         }
         // A broken node file is met once for each graph that uses it.
         let mut seen = HashSet::new();

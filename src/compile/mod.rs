@@ -16,12 +16,13 @@ mod stages;
 mod subgraphs;
 mod target;
 mod textures;
+mod typed;
 mod wiring;
 
 use crate::diagnostic::{Diagnostic, Problems, Subject};
 use crate::graph::{Builtin, Drawn, Graph, NodeIndex};
 use crate::library::{self, Library};
-pub use analysis::{Analysis, Arg, Source, Typed};
+pub use analysis::Analysis;
 pub use cost::Samples;
 use emit::drawing::{Drawing, result_args};
 pub use emit::names::{identifier, write_comment};
@@ -38,6 +39,7 @@ pub use slot_maps::MapLayout;
 pub use subgraphs::Instance;
 pub use target::{Stage, Target};
 pub use textures::TextureUse;
+pub use typed::{Arg, Source, Typed};
 
 pub const VERTEX_ENTRY: &str = "vs_main";
 pub const FRAGMENT_ENTRY: &str = "fs_main";

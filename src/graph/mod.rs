@@ -3,6 +3,7 @@
 mod edit;
 mod fragment;
 mod history;
+mod image;
 mod locate;
 mod material;
 mod merging;
@@ -13,6 +14,7 @@ mod paths;
 mod ramp;
 mod read;
 pub mod scene;
+mod spelling;
 mod value;
 mod write;
 
@@ -26,6 +28,7 @@ use petgraph::stable_graph::StableGraph;
 use petgraph::visit::EdgeRef;
 use serde::{Deserialize, Serialize};
 
+pub use self::image::{Builtin, ColorSpace, Drawn, Green, Image, SlotMap};
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::hashing::OrderedMap;
@@ -36,7 +39,7 @@ pub use param::{Param, ParamType};
 pub use paths::{IMAGE_SUFFIXES, is_image_path, is_node_path};
 pub use ramp::{Blend, MOST_STOPS, Ramp};
 pub use scene::Scene;
-pub use value::{Builtin, ColorSpace, Drawn, Green, Image, SlotMap, Value, Wire};
+pub use value::{Value, Wire};
 
 /// The newest file format that this release reads, and the one that it writes.
 pub const FORMAT_VERSION: i64 = 1;

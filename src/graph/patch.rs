@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use toml_edit::{Decor, Item, Key, Table, TableLike};
 
-use super::value::serialize;
+use super::spelling::serialize;
 
 /// The keys that the document knows in one table. Keys in neither the old nor the new set stay.
 pub(super) type Fields = IndexMap<String, toml_edit::Value>;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{Array, InlineTable};
 
 use super::Value;
-use super::value::{deserialize, serialize};
+use super::spelling::{deserialize, serialize};
 
 /// The length of the arrays in the prelude's `Gradient` and `Curve`.
 pub const MOST_STOPS: usize = 16;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml_edit::{Document, InlineTable, Item, TableLike};
 
-use super::value::{deserialize, with_line_feeds};
+use super::spelling::{deserialize, with_line_feeds};
 use super::{FORMAT_VERSION, Graph, Node, Note, OUTPUT, Param, ParamType, Point, Scene, Value};
 use crate::diagnostic::{Diagnostic, Subject, nearest};
 use crate::files::{self, Reads};
@@ -80,6 +80,8 @@ pub(super) fn syntax_error(source: &Arc<str>, error: &toml_edit::TomlError) -> D
     let line = problem.position().and_then(|(line, _)| source.lines().nth(line - 1)).unwrap_or_default();
     let help = if line.contains(['“', '”', '‘', '’']) {
         "write straight quotes, not curly ones"
+    } else if line.contains(['\u{a0}', '\u{200b}', '\u{feff}']) && !line.starts_with('\u{feff}') {
+        "this line holds an invisible character, such as a no-break space; type it again"
     } else if line.contains('\\') {
         "between double quotes a backslash starts an escape; write `/` between folders"
     } else if has_tight_comma(line) {

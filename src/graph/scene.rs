@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml_edit::Item;
 
-use super::value::serialize;
+use super::spelling::serialize;
 use crate::diagnostic::{Diagnostic, Subject};
 
 /// The name by which passes know the ground.

@@ -7,7 +7,7 @@ use toml_edit::{DocumentMut, Item, Key, TableLike};
 
 use super::patch::*;
 use super::read::{ESCAPED_INPUTS, NOTES, THUMBNAILS};
-use super::value::serialize;
+use super::spelling::serialize;
 use super::{Graph, Node, OUTPUT, Param, SUBGRAPH, Value};
 use crate::files;
 use crate::hashing::{FastMap, FastSet};

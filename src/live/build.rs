@@ -45,6 +45,10 @@ impl Supply for AssetChecks {
         self.meshes.get(source.clone(), &mut Reads::default(), |reads| source.load(reads).map(Arc::new))
     }
 
+    fn is_for_drawing(&self) -> bool {
+        false
+    }
+
     fn mask(&mut self, path: &Path) -> Result<Arc<Rgba32FImage>, Diagnostic> {
         load_mask(path, &mut Reads::default())
     }

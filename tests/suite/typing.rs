@@ -58,6 +58,7 @@ fn a_slip_gets_a_message_that_names_it() {
         ("1.0", "0,5", 1, "decimal comma"),
         ("\"#ffcc80\"", "[0,5, 1]", 0, "decimal comma"),
         ("\"#ffcc80\"", "[0,5, 0,25, 1]", 1, "decimal comma"),
+        ("by = ", "by\u{a0}= ", 1, "no-break space"),
         ("\"dim\"", "“dim”", 1, "straight quotes"),
         ("\"sample_texture\"", "\"Sample_Texture\"", 1, "did you mean `sample_texture`"),
         ("my maps/", r"my maps\", 1, "write `/` between folders"),

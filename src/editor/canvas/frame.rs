@@ -1,23 +1,22 @@
-//! One frame of the canvas: what is drawn, and what the pointer does to it.
+//! Draws one frame of the canvas.
 
 use std::path::PathBuf;
 
-use eframe::egui::{self, DragAndDrop, Key, Mesh, PointerButton, Pos2, Rect, Response, Ui, UiBuilder, Vec2, vec2};
+use eframe::egui::{self, Mesh, Pos2, Rect, Response, Ui, UiBuilder, Vec2, vec2};
 
-use super::board::{Board, Link};
-use super::card::{Card, HEADER, PARAMETER};
+use super::board::Board;
+use super::card::{Card, HEADER};
 use super::face::{Face, NAME_ZOOM};
 use super::pull::Pull;
 use super::surface::Nodes;
-use super::{Aim, Canvas, DETAIL_ZOOM, End, Gesture, Selection, notes, point, wires, wiring};
+use super::{Aim, Canvas, DETAIL_ZOOM, End, Gesture, Selection, notes, wires};
 use crate::editor::app::Services;
 use crate::editor::checked::Checked;
 use crate::editor::document::{Document, DocumentId};
-use crate::editor::panels::parameters::DraggedParam;
 use crate::editor::theme;
 use crate::editor::thumbnails::Thumbnails;
 use crate::editor::widgets::Pen;
-use crate::graph::{Edit, Graph, Node, Value, Wire};
+use crate::graph::{Edit, Graph, Wire};
 
 /// How near a wire the pointer must be, on screen.
 pub const WIRE_REACH: f32 = 7.0;
@@ -193,169 +192,6 @@ impl Canvas {
             );
         }
         ui.painter().add(dots);
-    }
-
-    pub(super) fn hovered_link(&self) -> Option<&Link> {
-        let at = self.pointer.filter(|&at| self.zoom() >= NAME_ZOOM && self.board.card_at(at, 8.0).is_none())?;
-        self.board.link_at(at, WIRE_REACH / self.zoom(), |_| true)
-    }
-
-    /// The wire that the one dragged node would go into. A node that feeds others is only being moved.
-    fn insertion(&self, graph: &Graph) -> Option<(Link, Vec<Edit>)> {
-        let Some(Gesture::Move { with, grabbed: Some(id), has_moved: true }) = &self.gesture else { return None };
-        let card = self
-            .board
-            .card(id)
-            .filter(|card| with.nodes.len() == 1 && card.outputs.iter().all(|port| !port.is_wired))?;
-        let is_other = |link: &Link| self.board.cards[link.to.0].id != *id;
-        let reach = (0.3 * card.rect.height()).max(12.0);
-        let link = [card.rect.center()]
-            .into_iter()
-            .chain(self.pointer)
-            .find_map(|at| self.board.link_at(at, reach, is_other))?;
-        Some((*link, wiring::insert(graph, &self.board, card, link)?))
-    }
-
-    fn react(
-        &mut self,
-        ui: &Ui,
-        background: &Response,
-        touches: Touches,
-        insertion: Option<Vec<Edit>>,
-        scene: &mut Scene<'_>,
-    ) {
-        let (pointer, modifiers, is_cancelled) =
-            ui.input(|input| (input.pointer.clone(), input.modifiers, input.key_pressed(Key::Escape)));
-        let adds = modifiers.shift || modifiers.command;
-        let to_canvas = self.surface.to_screen().inverse();
-        if let Some((id, is_note)) = touches.pressed {
-            self.press(id.clone(), is_note, adds);
-            self.gesture = Some(Gesture::Move {
-                with: self.board.with_contents(&self.selection),
-                grabbed: (!is_note).then_some(id),
-                has_moved: false,
-            });
-        } else if let Some(socket) = touches.pulled {
-            self.gesture = Some(Gesture::Pull(Pull::from(&self.board, socket)));
-        } else if let Some(from) = pointer.press_origin().filter(|_| background.drag_started_by(PointerButton::Primary))
-        {
-            self.gesture = Some(Gesture::Box { from: to_canvas * from });
-        }
-        if let Some((id, is_note)) = touches.clicked.filter(|_| !adds) {
-            self.selection = Selection::default();
-            self.press(id, is_note, false);
-            match self.subgraph().filter(|_| touches.is_double) {
-                Some(file) => scene.services.jobs.post.send(|editor| editor.step_into(file)),
-                None => self.aim = touches.is_double.then_some(Aim::SelectionIfHidden),
-            }
-        } else if background.clicked() {
-            self.click_background(background.double_clicked(), adds, scene);
-        }
-        if let Some(at) = self.pointer.filter(|_| pointer.secondary_clicked()) {
-            self.right_click(at);
-        }
-
-        self.gesture = match self.gesture.take() {
-            Some(Gesture::Pull(pull)) => (!is_cancelled && self.pull(ui, &pull, scene)).then_some(Gesture::Pull(pull)),
-            Some(Gesture::Move { with, grabbed, has_moved }) if pointer.primary_down() => {
-                Some(Gesture::Move { with, grabbed, has_moved: has_moved || pointer.is_decidedly_dragging() })
-            }
-            Some(Gesture::Move { with, has_moved, .. }) => {
-                // A click that slipped a little moves nothing.
-                if has_moved || !pointer.primary_clicked() {
-                    scene.edits.extend(self.placements(scene.graph, &with).chain(insertion.into_iter().flatten()));
-                }
-                self.invalidate();
-                None
-            }
-            Some(Gesture::Box { from }) if !pointer.primary_down() => {
-                pointer
-                    .latest_pos()
-                    .into_iter()
-                    .for_each(|to| self.select_box(Rect::from_two_pos(from, to_canvas * to), adds));
-                None
-            }
-            held => held,
-        };
-    }
-
-    fn press(&mut self, id: String, is_note: bool, adds: bool) {
-        let is_known = if is_note { &self.selection.notes } else { &self.selection.nodes }.contains(&id);
-        if !adds && !is_known {
-            self.selection = Selection::default();
-        }
-        self.selection.wire = None;
-        let set = if is_note { &mut self.selection.notes } else { &mut self.selection.nodes };
-        _ = if adds && is_known { set.remove(&id) } else { set.insert(id) };
-    }
-
-    fn click_background(&mut self, is_double: bool, adds: bool, scene: &mut Scene<'_>) {
-        match self.hovered_link().copied().zip(self.pointer) {
-            Some((link, at)) if is_double => {
-                let (id, edits) = wiring::reroute(scene.graph, &self.board, Some(&link), at);
-                self.selection = Selection::of([id]);
-                scene.edits.extend(edits);
-            }
-            Some((link, _)) => {
-                self.selection = Selection { wire: Some(self.board.end(link.to, false)), ..Selection::default() }
-            }
-            None if !adds => self.selection = Selection::default(),
-            None => {}
-        }
-    }
-
-    fn select_box(&mut self, area: Rect, adds: bool) {
-        if !adds {
-            self.selection = Selection::default();
-        }
-        self.selection
-            .nodes
-            .extend(self.board.cards.iter().filter(|card| card.rect.intersects(area)).map(|card| card.id.clone()));
-        let is_caught = |sheet: &&super::board::Sheet| {
-            area.contains_rect(sheet.rect) || (!sheet.is_frame && area.intersects(sheet.rect))
-        };
-        self.selection.notes.extend(self.board.sheets.iter().filter(is_caught).map(|sheet| sheet.id.clone()));
-    }
-
-    /// The edits that put things where the board has them.
-    fn placements(&self, graph: &Graph, things: &Selection) -> impl Iterator<Item = Edit> {
-        let nodes =
-            self.board.cards_in(things).map(|card| Edit::Place { node: card.id.clone(), at: point(card.rect.min) });
-        nodes.chain(self.board.sheets_in(things).filter_map(|sheet| notes::placed(graph, &sheet.id, sheet.rect)))
-    }
-
-    /// On an input it becomes that input's value, and elsewhere a node.
-    fn take_dropped_parameter(&mut self, ui: &Ui, scene: &mut Scene<'_>) {
-        let Some(at) = self.pointer.filter(|_| {
-            ui.input(|input| input.pointer.any_released()) && DragAndDrop::has_payload_of_type::<DraggedParam>(ui.ctx())
-        }) else {
-            return;
-        };
-        let Some(name) = DragAndDrop::take_payload::<DraggedParam>(ui.ctx()).map(|dragged| dragged.0.clone()) else {
-            return;
-        };
-        let Some(input) = self.input_at(at) else {
-            let id = scene.graph.free_id(&name);
-            scene.edits.push(Edit::AddNode(
-                Node::new(&id, PARAMETER).with("value", Value::Param(name)).at(point(at - vec2(30.0, 13.0))),
-            ));
-            self.selection = Selection::of([id]);
-            return;
-        };
-        let ty = scene.graph.params().get(&name).and_then(|param| param.kind);
-        match ty.and_then(|ty| wiring::misfit(scene.graph, &self.board, ty.into(), &input)) {
-            Some(refusal) => scene.refusal = Some(refusal),
-            None => scene.edits.push(wiring::connect(scene.graph, &input, Value::Param(name.clone()), &name)),
-        }
-    }
-
-    /// The input whose row or socket is at a point.
-    pub(super) fn input_at(&self, at: Pos2) -> Option<End> {
-        let card = self.board.card_at(at, 10.0).filter(|_| self.zoom() >= DETAIL_ZOOM)?;
-        card.inputs
-            .iter()
-            .find(|port| port.row.y_range().expand(1.5).contains(at.y - card.rect.top()))
-            .map(|port| End::of(card, port, false))
     }
 }
 

@@ -7,6 +7,7 @@ mod commands;
 mod context_menu;
 mod face;
 mod frame;
+mod gestures;
 mod inputs;
 mod minimap;
 mod notes;

@@ -1,0 +1,139 @@
+//! A node once it is checked: its types, and what reaches each input.
+
+use std::sync::Arc;
+
+use super::stages;
+use super::subgraphs::Instance;
+use crate::graph::{Image, NodeIndex};
+use crate::library::{Argument, Body, Demand, Function, Geometry, NodeDef, PortType, Type};
+
+#[derive(Debug)]
+pub struct Typed {
+    pub def: Arc<NodeDef>,
+    /// What its generic ports came out as.
+    pub generic: Type,
+    /// One for each of the definition's inputs. `None` where there is an error, here or upstream.
+    pub args: Vec<Option<Arg>>,
+    /// Whether it feeds the output.
+    pub live: bool,
+    /// Whether it and all that feeds it can be compiled.
+    pub sound: bool,
+    /// A subgraph, checked for these arguments.
+    pub instance: Option<Arc<Instance>>,
+    /// What a sound pass's outputs carry.
+    pub(super) textures: Vec<Arc<Image>>,
+    /// Which of its code's functions is called.
+    pub(super) variant: usize,
+    pub(super) stage: stages::Stage,
+}
+
+impl Typed {
+    pub(super) fn new(def: Arc<NodeDef>) -> Self {
+        Self {
+            def,
+            generic: Type::Float,
+            args: Vec::new(),
+            live: false,
+            sound: false,
+            instance: None,
+            textures: Vec::new(),
+            variant: 0,
+            stage: Default::default(),
+        }
+    }
+
+    pub fn input_type(&self, input: usize) -> Type {
+        match (&self.def.inputs[input].ty, self.args.get(input)) {
+            (PortType::Any, Some(Some(arg))) => arg.ty,
+            (ty, _) => ty.resolve(self.generic),
+        }
+    }
+
+    /// `None` where an error hides it.
+    pub fn output_type(&self, output: usize) -> Option<Type> {
+        match self.def.outputs.get(output)?.ty {
+            PortType::Fixed(ty) => Some(ty),
+            PortType::Generic => (!self.args.is_empty()).then_some(self.generic),
+            _ => Some(self.instance.as_ref()?.results().get(output)?.as_ref()?.ty),
+        }
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        self.def.code()?.functions.get(self.variant)
+    }
+
+    /// The inputs that reach the shader. A switch's dead side is not among them.
+    pub fn used_inputs(&self) -> impl Iterator<Item = (usize, &Arg)> {
+        let function = self.function().filter(|_| matches!(self.def.body, Body::Wgsl(_)));
+        let is_used = move |input: usize| match function {
+            Some(function) => {
+                function.arguments.contains(&Argument::Input(input))
+                    || matches!(self.def.inputs[input].demand, Demand::Function { .. })
+            }
+            _ => true,
+        };
+        self.args
+            .iter()
+            .enumerate()
+            .filter(move |(input, _)| is_used(*input))
+            .filter_map(|(input, arg)| Some((input, arg.as_ref()?)))
+    }
+
+    /// The argument of the input with this name.
+    pub fn arg(&self, name: &str) -> Option<&Arg> {
+        self.args.get(self.def.input(name)?.0)?.as_ref()
+    }
+
+    /// Like [`Typed::arg`], unless an optional input is left out.
+    pub fn wired(&self, name: &str) -> Option<&Arg> {
+        self.arg(name).filter(|arg| !matches!(arg.source, Source::Unset))
+    }
+
+    /// The chosen one of an option's names.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        match (&self.arg(name)?.source, &self.def.input(name)?.1.ty) {
+            (Source::Option(chosen), PortType::Options(options)) => Some(&options[*chosen]),
+            _ => None,
+        }
+    }
+}
+
+/// What reaches an input, before conversion.
+#[derive(Clone, Debug)]
+pub struct Arg {
+    pub source: Source,
+    pub ty: Type,
+}
+
+/// Where a value comes from, with reroutes and portals seen through.
+#[derive(Clone, Debug)]
+pub enum Source {
+    Output {
+        node: NodeIndex,
+        output: usize,
+    },
+    /// A position among the graph's parameters.
+    Param(usize),
+    /// A value or default of the given node and input.
+    Literal {
+        node: NodeIndex,
+        input: usize,
+        channels: [f64; 4],
+    },
+    /// Like a literal, for a matrix, a gradient or a curve: see [`Value::rows`].
+    Table {
+        node: NodeIndex,
+        input: usize,
+        rows: Arc<[[f64; 4]]>,
+    },
+    Image {
+        node: NodeIndex,
+        input: usize,
+        image: Arc<Image>,
+    },
+    Geometry(&'static Geometry),
+    /// A choice, or the value of a static input.
+    Option(usize),
+    Identity,
+    Unset,
+}
