@@ -86,4 +86,5 @@ fn main() {
         gpu.adapter.name,
         start.elapsed()
     );
+    matsmith::live::exit_at_once(0)
 }

@@ -31,7 +31,16 @@ impl Staged {
     }
 
     fn commit(self) -> io::Result<()> {
-        Ok(self.0.persist(self.1)?)
+        let Self(mut hidden, path) = self;
+        // Windows refuses while another program, such as an engine or a virus scanner, is reading the file.
+        for _ in 0..if cfg!(windows) { 100 } else { 0 } {
+            match hidden.persist(&path) {
+                Err(refusal) if refusal.error.kind() == io::ErrorKind::PermissionDenied => hidden = refusal.path,
+                done => return Ok(done?),
+            }
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        Ok(hidden.persist(path)?)
     }
 }
 

@@ -186,6 +186,8 @@ impl State {
                 Diagnostic::error(format!("cannot watch `{}`: {error}", files::shown(&root)))
                     .help("polling needs no watches: `--poll`, or File > Poll for Changes")
             })?;
+            // Windows tells of a folder's new name only in the folder above.
+            self.watch_above(&root);
             self.watched.insert(root.clone());
             self.roots.insert(root);
         }

@@ -35,6 +35,8 @@ fn the_report_is_json_and_no_file_is_replaced_unasked() {
     assert_eq!(folder.read("A.ShaderGraph"), source);
 }
 
+/// Two of its files differ only in letter case, which other systems cannot hold.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_folder_is_mirrored_and_one_bad_file_stops_no_other() {
     let folder = Folder::new();
