@@ -50,7 +50,7 @@ fn main() {
     let watcher = Watcher::new(move |changes| _ = changed.send(changes)).unwrap();
     let shot = Shot { size: UVec2::splat(64), ..Shot::default() };
     let pictures =
-        Pictures::start(Studio::new(gpu.clone()), shot, watcher.clone(), move |_, picture| _ = drawn.send(picture));
+        Pictures::start(Studio::new(gpu.clone()), shot, watcher.clone(), move |_, picture, _| _ = drawn.send(picture));
     (0..4).for_each(|number| _ = save(&root, number));
     watcher.watch_folder(&root).unwrap();
     let mut everything = Changes::default();

@@ -52,6 +52,7 @@ impl BakeCommand {
         let bake =
             Bake { map: self.map, part: self.part, size: self.size, padding: self.padding, shot: self.shot.shot() };
         let mut baked = Studio::new(Gpu::new()?).bake(&graph, &Library::default(), &bake)?;
+        baked.inputs.require_no_input(&self.output)?;
         baked.content = self.content.unwrap_or(baked.content);
         report::problems(&baked.save(&self.output, self.settings.is_sixteen_bit(), self.settings.color_space())?);
         Ok(())

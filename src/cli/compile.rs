@@ -60,11 +60,7 @@ impl Compile {
         let pass = self.pass.as_ref().map(|id| pass_of(shader, id)).transpose()?;
         let shader = pass.as_ref().unwrap_or(shader);
         let bytes = shader.translate(target)?;
-        let is_input =
-            |path: &&PathBuf| files::real(path).is_ok_and(|path| build.reads.paths().any(|read| read == path));
-        if let Some(path) = self.output.iter().chain(&self.bindings).find(is_input) {
-            return Err(Diagnostic::error(format!("`{}` is an input, and would be lost", files::shown(path))).into());
-        }
+        self.output.iter().chain(&self.bindings).try_for_each(|path| build.inputs().require_no_input(path))?;
         if self.output.is_some()
             && self.output.as_deref().map(files::absolute) == self.bindings.as_deref().map(files::absolute)
         {

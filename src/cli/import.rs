@@ -31,7 +31,8 @@ impl ImportCommand {
         if self.file.is_dir() {
             return self.batch();
         }
-        let destination = match self.output.is_dir() {
+        let is_folder = self.output.is_dir() || self.output.to_string_lossy().ends_with(std::path::is_separator);
+        let destination = match is_folder {
             true => self.output.join(files::name_of(&self.file.with_extension("")) + GRAPH_SUFFIX),
             false => self.output.clone(),
         };

@@ -93,11 +93,12 @@ impl Render {
         };
         // Only a live shader keeps the passes that nothing reads.
         let live = self.pass.as_ref().map(|_| compile(graph, library, Mode::Live)).transpose()?;
-        let recorder = studio.recorder(graph, live.as_ref().unwrap_or(shader), &shot, &mut Reads::default())?;
+        let mut inputs = build.inputs();
+        let recorder = studio.recorder(graph, live.as_ref().unwrap_or(shader), &shot, &mut inputs)?;
         report::problems(&build.problems());
         let color_space = self.settings.color_space().unwrap_or(ColorSpace::Srgb);
         let encoding = Encoding { color_space, sixteen_bit: self.settings.is_sixteen_bit() };
-        Ok(self.sequence.record(recorder, &shot, output, encoding)?)
+        Ok(self.sequence.record(recorder, &shot, (output, &inputs), encoding)?)
     }
 }
 

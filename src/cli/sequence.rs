@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::report;
 use crate::assets::Encoding;
 use crate::diagnostic::Diagnostic;
-use crate::files;
+use crate::files::{self, Reads};
 use crate::live::{Recorder, Shot};
 use crate::render::{Camera, Moment};
 
@@ -34,14 +34,22 @@ impl Sequence {
         &self,
         mut recorder: Recorder,
         shot: &Shot,
-        output: &Path,
+        (output, inputs): (&Path, &Reads),
         encoding: Encoding,
     ) -> Result<(), Diagnostic> {
         let first = shot.moment(&recorder.show.set);
+        let (duration, mut is_warned) = (recorder.show.set.duration(), false);
+        let mut save = |moment: &Moment, path: &Path| {
+            inputs.require_no_input(path)?;
+            let picture = recorder.picture(moment)?;
+            let warning = recorder.show.cut_loops(&picture).filter(|_| !std::mem::replace(&mut is_warned, true));
+            report::problems(warning.as_slice());
+            picture.save(path, encoding)
+        };
         if self.frames.is_none() && !self.turntable {
-            return recorder.picture(&first)?.save(output, encoding);
+            return save(&first, output);
         }
-        let in_a_loop = (recorder.show.set.duration().unwrap_or(TURN) * self.fps).round().max(1.0) as u32;
+        let in_a_loop = (duration.unwrap_or(TURN) * self.fps).round().max(1.0) as u32;
         let (count, start) = (self.frames.flatten().unwrap_or(in_a_loop), shot.time.unwrap_or(0.0));
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
         let bar = ProgressBar::new(count.into()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
@@ -51,7 +59,7 @@ impl Sequence {
             let moment = Moment { camera, time: start + frame as f32 / self.fps, ..first.clone() };
             let path = files::absolute(&numbered(output, frame));
             files::require_within(files::folder_of(&path), &path)?;
-            recorder.picture(&moment)?.save(path, encoding)?;
+            save(&moment, &path)?;
             bar.inc(1);
         }
         bar.finish_and_clear();

@@ -55,11 +55,12 @@ impl Watch {
         watcher.watch_folder(project.root())?;
         let pictures = studio.map(|studio| {
             let outputs = outputs.clone();
-            Pictures::start(studio, self.size.onto(self.shot.shot()), watcher.clone(), move |graph, picture| {
+            Pictures::start(studio, self.size.onto(self.shot.shot()), watcher.clone(), move |graph, picture, inputs| {
                 outputs.keep(
                     graph,
                     "png",
                     picture.and_then(|picture| Ok(picture.encode(PictureFormat::Png, Encoding::default())?)),
+                    |path| inputs.require_no_input(path),
                 );
             })
         });
@@ -87,6 +88,7 @@ impl Watch {
                                 .as_ref()
                                 .map(|shader| shader.wgsl.clone().into_bytes())
                                 .ok_or_else(Problems::default),
+                            require_no_node,
                         );
                     }
                     Update::Removed => report::line(format_args!("{} is gone; its output stays", files::shown(&graph))),
@@ -103,6 +105,16 @@ impl Watch {
         }
         Ok(())
     }
+}
+
+/// Any graph may be using a node file, and none of those has an entry point.
+fn require_no_node(path: &Path) -> Result<(), Diagnostic> {
+    let is_node = |text: String| text.contains("fn ") && !text.contains("@fragment");
+    if Reads::default().read_text(path).is_ok_and(is_node) {
+        let problem = Diagnostic::error(format!("`{}` is a node file, and would be lost", files::shown(path)));
+        return Err(problem.help("write to another folder"));
+    }
+    Ok(())
 }
 
 fn interval(text: &str) -> Result<Duration, &'static str> {
@@ -170,9 +182,18 @@ struct Outputs {
 
 impl Outputs {
     /// Writes a graph's new output, or reports why the last good one stays.
-    fn keep(&self, graph: &Path, extension: &str, made: Result<Vec<u8>, Problems>) {
+    fn keep(
+        &self,
+        graph: &Path,
+        extension: &str,
+        made: Result<Vec<u8>, Problems>,
+        may_replace: impl Fn(&Path) -> Result<(), Diagnostic>,
+    ) {
         let path = mirrored(graph, &self.root, &self.out, extension);
-        let written = made.and_then(|bytes| Ok(!files::write_within(&self.out, [(path.clone(), &*bytes)])?.is_empty()));
+        let written = made.and_then(|bytes| {
+            may_replace(&path)?;
+            Ok(!files::write_within(&self.out, [(path.clone(), &*bytes)])?.is_empty())
+        });
         let shown = files::shown(&path);
         match written {
             Ok(true) => report::line(format_args!("wrote {shown}")),

@@ -13,7 +13,9 @@ const TILE_TOKENS: [&str; 5] = ["<udim>", "<uvtile>", "{udim}", "%(udim)d", "$ud
 
 impl Diagnostic {
     pub fn unreadable(path: &Path, error: &io::Error) -> Self {
-        let shown = files::shown(path);
+        let shown = path
+            .strip_prefix(files::NETWORK)
+            .map_or_else(|_| files::shown(path), |share| format!("//{}", share.display()));
         let (message, help) = match error.kind() {
             ErrorKind::NotFound | ErrorKind::InvalidFilename => (format!("cannot find `{shown}`"), why_missing(path)),
             ErrorKind::InvalidData => (format!("`{shown}` is not UTF-8 text"), Some("save it as UTF-8".to_owned())),

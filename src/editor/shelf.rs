@@ -41,7 +41,7 @@ impl Shelf {
         let post = services.jobs.post.clone();
         let shot = Shot { size: UVec2::splat(PICTURE_SIDE), ..Shot::default() };
         let pictures =
-            Pictures::start(services.studio.clone(), shot, services.watcher.clone(), move |path, picture| {
+            Pictures::start(services.studio.clone(), shot, services.watcher.clone(), move |path, picture, _| {
                 let (path, picture) = (path.to_owned(), picture.map(|picture| color_image(&picture)));
                 post.send(move |editor| {
                     let picture = picture.map(|picture| upload(&editor.ctx, picture));

@@ -3,6 +3,9 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+/// Where a path to another machine is made to lead, which is nowhere.
+pub const NETWORK: &str = "/smb:";
+
 /// The path of something that exists, with every link resolved.
 pub fn real(path: &Path) -> io::Result<PathBuf> {
     dunce::canonicalize(path)
@@ -22,10 +25,10 @@ pub fn absolute(path: &Path) -> PathBuf {
 pub fn resolve(folder: &Path, written: &str) -> PathBuf {
     let written = written.replace('\\', "/");
     let is_own = |own: &str| machine(&folder.to_string_lossy().replace('\\', "/")) == Some(own);
-    // Windows would log in to that machine at the first look. As an address, it leads nowhere.
+    // Windows would log in to that machine at the first look.
     if machine(&written).is_some_and(|named| !is_own(named)) {
         let parts = written.split('/').filter(|part| !part.contains(':') && *part != "..");
-        return ["/smb:"].into_iter().chain(parts).collect();
+        return [NETWORK].into_iter().chain(parts).collect();
     }
     join(folder, Path::new(&written))
 }

@@ -6,11 +6,14 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{document_name, has_suffix, name_of, real};
+use super::{absolute, document_name, has_suffix, name_of, real, shown};
+use crate::diagnostic::Diagnostic;
 
 /// In megabytes. A graph takes many times its size once it is parsed.
 const LARGEST_TEXT: u64 = 32;
 const LARGEST_FILE: u64 = 8192;
+/// Stands for the hash of a file that was seen, and not read.
+const PRESENT: Option<u64> = Some(0);
 
 /// Every path that a build looked at, with a hash of what it found.
 ///
@@ -41,8 +44,27 @@ impl Reads {
         self.0.entry(path).or_default();
     }
 
+    /// Whether a file is there. Only its coming or going makes this stale.
+    pub fn is_file(&mut self, path: &Path) -> bool {
+        let is_file = path.is_file();
+        self.0.entry(path.to_owned()).or_insert(PRESENT.filter(|_| is_file));
+        is_file
+    }
+
     pub fn extend(&mut self, other: &Reads) {
-        self.0.extend(other.0.clone());
+        for (path, &hash) in &other.0 {
+            let own = self.0.entry(path.clone()).or_insert(hash);
+            *own = if hash == PRESENT { *own } else { hash };
+        }
+    }
+
+    /// For a path that is about to be written.
+    pub fn require_no_input(&self, path: &Path) -> Result<(), Diagnostic> {
+        if real(path).is_ok_and(|target| self.0.contains_key(&target) || self.0.contains_key(&absolute(path))) {
+            let problem = Diagnostic::error(format!("`{}` is an input, and would be lost", shown(path)));
+            return Err(problem.help("write to another name or folder"));
+        }
+        Ok(())
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -51,7 +73,9 @@ impl Reads {
 
     /// Whether a file at or below one of the changed paths now holds something else.
     pub fn is_stale(&self, changes: &mut Changes) -> bool {
-        self.0.iter().any(|(path, hash)| changes.touches(path) && changes.hash_now(path) != *hash)
+        self.0.iter().any(|(path, &hash)| {
+            changes.touches(path) && if hash == PRESENT { !path.is_file() } else { changes.hash_now(path) != hash }
+        })
     }
 }
 

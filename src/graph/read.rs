@@ -36,7 +36,10 @@ impl Graph {
 
     /// Reads `text` as if the file at the absolute `path` held it.
     pub fn parse_at(text: &str, path: &Path, reads: &mut Reads) -> Result<Self, Diagnostic> {
-        if files::is_material(path) {
+        if [".shadergraph", ".shadersubgraph"].iter().any(|suffix| files::has_suffix(&files::name_of(path), suffix)) {
+            let problem = Diagnostic::error("this is a Unity Shader Graph").help("convert it with `matsmith import`");
+            return Err(problem.in_file(path));
+        } else if files::is_material(path) {
             return Self::parse_material(text, path, reads);
         }
         Ok(Self { path: Some(path.to_owned()), ..Self::parse(text).map_err(|problem| problem.in_file(path))? })

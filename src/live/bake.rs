@@ -42,6 +42,8 @@ pub struct Baked {
     pub picture: Picture,
     pub content: Content,
     pub warnings: Vec<Diagnostic>,
+    /// The images and meshes that the graph names.
+    pub inputs: Reads,
 }
 
 impl Baked {
@@ -131,7 +133,7 @@ impl Studio {
             bake.shot.mesh.as_ref().filter(|_| !set.actors[0].wears.contains(&Some(0))).map(|_| &set.actors[0].name);
         let (position, slots) = set.part(bake.part.as_ref().or(given).map(String::as_str))?;
         let actor = &set.actors[position];
-        let warnings = warnings(actor, &slots)?;
+        let mut warnings = warnings(actor, &slots)?;
         let is_own_map = match &bake.map {
             Map::Node(wire) => graph.node(&wire.node).is_some(),
             map => matches!(map, Map::Position | Map::Normal),
@@ -164,7 +166,10 @@ impl Studio {
         }
         let inspected = Some((Drawn::Pass { id: BAKE.to_owned(), is_depth: false }, 0));
         let moment = Shot { inspected, quality: Quality::Medium, ..bake.shot.clone() }.moment(&set);
-        let picture = Recorder::new(self.gpu(), show, bake.shot.size, Quality::Medium)?.picture(&moment)?;
-        Ok(Baked { picture, content, warnings })
+        let mut recorder = Recorder::new(self.gpu(), show, bake.shot.size, Quality::Medium)?;
+        let picture = recorder.picture(&moment)?;
+        warnings.extend(recorder.show.cut_loops(&picture));
+        analysis.image_files(graph).iter().for_each(|(_, image)| _ = reads.is_file(image));
+        Ok(Baked { picture, content, warnings, inputs: reads.clone() })
     }
 }

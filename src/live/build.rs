@@ -78,6 +78,17 @@ impl Build {
         Self { graph: Some(Arc::new(graph)), shader: shader.map(Arc::new), reads: analysis.reads(), problems, images }
     }
 
+    /// All that it read, and every image that it names.
+    pub fn inputs(&self) -> Reads {
+        let mut inputs = self.reads.clone();
+        self.images().for_each(|image| _ = inputs.is_file(image));
+        inputs
+    }
+
+    pub fn images(&self) -> impl Iterator<Item = &Path> {
+        self.images.iter().map(|(_, image)| image.as_path())
+    }
+
     /// The graph's problems, with a warning for each missing image: the shader does not need them.
     pub fn problems(&self) -> Vec<Diagnostic> {
         self.with_images(|path| {

@@ -19,24 +19,26 @@ use crate::render::Gpu;
 pub struct Pictures(Sender<Message>);
 
 enum Message {
-    Graph(PathBuf, Option<(Arc<Graph>, Arc<Shader>)>),
+    Graph(PathBuf, Option<Subject>),
     Files(Changes),
 }
 
 struct Subject {
     graph: Arc<Graph>,
     shader: Arc<Shader>,
+    /// Those that it names, drawn or not.
+    images: Vec<PathBuf>,
     /// The images and meshes behind its last picture. `None` if it is due.
     reads: Option<Reads>,
 }
 
 impl Pictures {
-    /// `on_picture` is called on the drawing thread.
+    /// `on_picture` is called on the drawing thread, with the files that the picture was made from.
     pub fn start(
         studio: Studio,
         shot: Shot,
         watcher: Watcher,
-        on_picture: impl FnMut(&Path, Result<Picture, Problems>) + Send + 'static,
+        on_picture: impl FnMut(&Path, Result<Picture, Problems>, &Reads) + Send + 'static,
     ) -> Self {
         let (sender, messages) = mpsc::channel();
         std::thread::spawn(move || run(studio, &shot, &watcher, &messages, on_picture));
@@ -46,7 +48,12 @@ impl Pictures {
     /// A broken or removed graph keeps its last picture, and is not drawn until it builds again.
     pub fn graph_changed(&self, path: &Path, update: &Update) {
         let subject = match update {
-            Update::Built(build) => build.graph.clone().zip(build.shader.clone()),
+            Update::Built(build) => build.graph.clone().zip(build.shader.clone()).map(|(graph, shader)| Subject {
+                graph,
+                shader,
+                images: build.images().map(Path::to_owned).collect(),
+                reads: None,
+            }),
             Update::Removed => None,
         };
         _ = self.0.send(Message::Graph(path.to_owned(), subject));
@@ -62,7 +69,7 @@ fn run(
     shot: &Shot,
     watcher: &Watcher,
     messages: &Receiver<Message>,
-    mut on_picture: impl FnMut(&Path, Result<Picture, Problems>),
+    mut on_picture: impl FnMut(&Path, Result<Picture, Problems>, &Reads),
 ) {
     let mut subjects: BTreeMap<PathBuf, Subject> = BTreeMap::new();
     loop {
@@ -76,9 +83,7 @@ fn run(
             },
         };
         match message {
-            Some(Message::Graph(path, Some((graph, shader)))) => {
-                _ = subjects.insert(path, Subject { graph, shader, reads: None })
-            }
+            Some(Message::Graph(path, Some(subject))) => _ = subjects.insert(path, subject),
             Some(Message::Graph(path, None)) => _ = subjects.remove(&path),
             Some(Message::Files(mut changes)) => {
                 studio.forget(&mut changes);
@@ -99,8 +104,9 @@ fn run(
                     studio = Studio::new(gpu);
                     picture = studio.picture(&subject.graph, &subject.shader, shot, reads);
                 }
+                subject.images.iter().for_each(|image| _ = reads.is_file(image));
                 watcher.follow(reads);
-                on_picture(path, picture);
+                on_picture(path, picture, reads);
             }
         }
     }

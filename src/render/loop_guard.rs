@@ -6,8 +6,13 @@ use naga::{
     BinaryOperator, Block, Expression, Function, Handle, Literal, Module, Scalar, Span, Statement, Type, TypeInner,
 };
 
-/// Under the 65,535 at which Mesa's software driver ends loops in silence.
+use super::Show;
+use crate::assets::Picture;
+use crate::diagnostic::Diagnostic;
+
+/// Under the 65,535 at which Mesa's software driver ends loops in silence. It counts all of a shader's together.
 const MOST_TURNS: u32 = 50_000;
+const MAGENTA: [f32; 4] = [1.0, 0.0, 1.0, 1.0];
 const NOWHERE: Span = Span::UNDEFINED;
 
 struct Guard {
@@ -15,23 +20,23 @@ struct Guard {
     color: Handle<Type>,
     /// Once set, it ends every loop, so that nested ones do not multiply.
     is_spent: Handle<naga::GlobalVariable>,
+    /// The one counter of all loops, if they share one.
+    shared: Option<Handle<naga::GlobalVariable>>,
 }
 
 /// The interpreter's own loops, in the functions that `is_trusted` names, may run longer.
-pub(super) fn bound_loops(module: &mut Module, is_trusted: impl Fn(&str) -> bool) {
+pub(super) fn bound_loops(module: &mut Module, is_software: bool, is_trusted: impl Fn(&str) -> bool) {
     let vector = TypeInner::Vector { size: naga::VectorSize::Quad, scalar: Scalar::F32 };
     let [flag, count, color] = [TypeInner::Scalar(Scalar::BOOL), TypeInner::Scalar(Scalar::U32), vector]
         .map(|inner| module.types.insert(Type { name: None, inner }, NOWHERE));
-    let space = naga::AddressSpace::Private;
-    let is_spent = naga::GlobalVariable {
-        name: None,
-        space,
-        binding: None,
-        ty: flag,
-        init: None,
-        memory_decorations: Default::default(),
+    let mut private = |ty: Handle<Type>| {
+        let (space, memory_decorations) = (naga::AddressSpace::Private, Default::default());
+        module.global_variables.append(
+            naga::GlobalVariable { name: None, space, binding: None, ty, init: None, memory_decorations },
+            NOWHERE,
+        )
     };
-    let guard = Guard { count, color, is_spent: module.global_variables.append(is_spent, NOWHERE) };
+    let guard = Guard { count, color, is_spent: private(flag), shared: is_software.then(|| private(count)) };
     for (_, function) in module.functions.iter_mut().filter(|(_, own)| !own.name.as_deref().is_some_and(&is_trusted)) {
         let mut body = std::mem::take(&mut function.body);
         guard.bound(&mut body, function);
@@ -39,6 +44,17 @@ pub(super) fn bound_loops(module: &mut Module, is_trusted: impl Fn(&str) -> bool
     }
     let fragments = module.entry_points.iter_mut().filter(|entry| entry.stage == naga::ShaderStage::Fragment);
     fragments.for_each(|entry| guard.mark(&mut entry.function));
+}
+
+impl Show {
+    /// A warning, if its picture has the mark of a loop that was cut off.
+    pub fn cut_loops(&self, picture: &Picture) -> Option<Diagnostic> {
+        let has_loops = self.steps().flat_map(|(_, step)| &step.materials).any(super::Material::has_free_loops);
+        (has_loops && picture.0.pixels().any(|pixel| pixel.0 == MAGENTA)).then(|| {
+            let message = format!("pixels are magenta, which marks a loop that was cut off after {MOST_TURNS} turns");
+            Diagnostic::error(message).into_warning()
+        })
+    }
 }
 
 fn append<const N: usize>(function: &mut Function, expressions: [Expression; N]) -> [Handle<Expression>; N] {
@@ -62,7 +78,7 @@ impl Guard {
                     let (reset, mut counted) = self.counter(function);
                     counted.append(body);
                     *body = counted;
-                    block.push(reset, NOWHERE);
+                    reset.into_iter().for_each(|reset| block.push(reset, NOWHERE));
                 }
                 _ => {}
             }
@@ -71,11 +87,12 @@ impl Guard {
     }
 
     /// What goes before a loop, and at the start of its body.
-    fn counter(&self, function: &mut Function) -> (Statement, Block) {
-        let local =
-            function.local_variables.append(naga::LocalVariable { name: None, ty: self.count, init: None }, NOWHERE);
-        let [counter, flag] =
-            append(function, [Expression::LocalVariable(local), Expression::GlobalVariable(self.is_spent)]);
+    fn counter(&self, function: &mut Function) -> (Option<Statement>, Block) {
+        let own = || naga::LocalVariable { name: None, ty: self.count, init: None };
+        let counter = self.shared.map(Expression::GlobalVariable);
+        let counter =
+            counter.unwrap_or_else(|| Expression::LocalVariable(function.local_variables.append(own(), NOWHERE)));
+        let [counter, flag] = append(function, [counter, Expression::GlobalVariable(self.is_spent)]);
         let [zero, one, most] =
             append(function, [0, 1, MOST_TURNS].map(|number| Expression::Literal(Literal::U32(number))));
         let (start, binary) = (function.expressions.len(), |op, left, right| Expression::Binary { op, left, right });
@@ -89,14 +106,13 @@ impl Guard {
             Statement::Store { pointer: flag, value: condition },
             Statement::If { condition, accept: Block::from_vec(vec![Statement::Break]), reject: Block::new() },
         ];
-        (Statement::Store { pointer: counter, value: zero }, Block::from_vec(head))
+        (self.shared.is_none().then_some(Statement::Store { pointer: counter, value: zero }), Block::from_vec(head))
     }
 
     fn mark(&self, fragment: &mut Function) {
         let Some(&Statement::Return { value: Some(reject) }) = fragment.body.last() else { return };
         let [pointer] = append(fragment, [Expression::GlobalVariable(self.is_spent)]);
-        let components =
-            append(fragment, [1.0, 0.0, 1.0, 1.0].map(|channel| Expression::Literal(Literal::F32(channel)))).into();
+        let components = append(fragment, MAGENTA.map(|channel| Expression::Literal(Literal::F32(channel)))).into();
         let start = fragment.expressions.len();
         let [condition, accept] =
             append(fragment, [Expression::Load { pointer }, Expression::Compose { ty: self.color, components }]);

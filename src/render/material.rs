@@ -136,6 +136,10 @@ impl Material {
         self.interface.state
     }
 
+    pub(super) fn has_free_loops(&self) -> bool {
+        self.interface.has_free_loops
+    }
+
     /// About how many instructions a pixel runs, if the interpreter draws it.
     pub fn interpreted_work(&self) -> Option<usize> {
         self.interface.code.as_ref().map(|code| code.work)

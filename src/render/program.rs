@@ -84,7 +84,7 @@ impl Program {
             check_size(&module, LARGEST_DRAWN)?;
         }
         if interface.has_free_loops {
-            bound_loops(&mut module, |name| interface.code.is_some() && name.starts_with("vm_run"));
+            bound_loops(&mut module, gpu.is_software(), |name| interface.code.is_some() && name.starts_with("vm_run"));
         }
         let buffer =
             |ty: BufferBindingType| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };

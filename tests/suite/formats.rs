@@ -27,7 +27,7 @@ fn quarters(name: &str) -> [Vec4; 4] {
 
 #[test]
 fn tiff_webp_and_photoshop_files_give_their_colours() {
-    for name in ["packed.psd", "deep.psd", "lzw.tif", "planar.tif", "lossless.webp", "lossy.webp"] {
+    for name in ["packed.psd", "deep.psd", "lzw.tif", "planar.tif", "tiles.tif", "lossless.webp", "lossy.webp"] {
         let tolerance = if name == "lossy.webp" { 0.03 } else { 1e-3 };
         quarters(name)
             .into_iter()
@@ -36,6 +36,10 @@ fn tiff_webp_and_photoshop_files_give_their_colours() {
     }
     assert_near(quarters("height.tif")[0].truncate(), [0.25; 3], 1e-4);
     assert_near(quarters("grey.psd")[0].truncate(), [0.0509; 3], 1e-3);
+    for (name, color) in [("channel", [200, 100, 40]), ("premultiplied", [200, 100, 40]), ("grey_alpha", [128; 3])] {
+        let seen = quarters(&format!("{name}.tif"))[3];
+        assert!(seen.abs_diff_eq(linear(color).extend(0.5), 0.01), "{name}: {seen}");
+    }
     for name in ["transparent.psd", "transparent.psb"] {
         let [solid, half, ..] = quarters(name);
         assert!(solid.w == 1.0 && (half.w - 128.0 / 255.0).abs() < 1e-3, "{solid} {half}");
@@ -166,4 +170,27 @@ fn an_fbxs_bones_and_blend_shapes_move_as_they_did_in_blender() {
         let is_there = |corner: &[f32; 3]| places.iter().any(|place| place.abs_diff_eq((*corner).into(), 1e-3));
         assert!(corners.iter().all(is_there), "{places:?}");
     }
+}
+
+#[test]
+fn blenders_mapping_node_comes_through_an_fbx() {
+    let folder = Folder::new();
+    folder.write("corners.png", file("version1/corners.png"));
+    // With V running up, the image is read at (1 − v, 2u).
+    let map = draw(&showing(BASE_COLOR), &ortho(folder.write("m.fbx", file("meshes/tiled.fbx")), 8));
+    [(1, 1, 2), (3, 6, 1), (6, 1, 0)]
+        .into_iter()
+        .for_each(|(x, y, corner)| assert_near(rgb(&map, x, y), CORNERS[corner], 0.01));
+}
+
+#[test]
+fn a_cropped_exr_keeps_its_place_in_its_frame() {
+    use exr::prelude::*;
+    let folder = Folder::new();
+    let mut image = Image::from_channels((1, 1), SpecificChannels::rgb(|_| (1.0_f32, 0.5_f32, 0.25_f32)));
+    image.attributes.display_window = IntegerBounds::new((10, 10), (2, 2));
+    image.layer_data.attributes.layer_position = Vec2(11, 10);
+    image.write().to_file(folder.path("a.exr")).unwrap();
+    let decoded = ImageSource::File(folder.path("a.exr")).decode(&mut Reads::default()).unwrap().into_rgba32f();
+    assert_eq!(Vec::from_iter(decoded.pixels().map(|pixel| pixel[1])), [0.0, 0.5, 0.0, 0.0]);
 }

@@ -180,6 +180,11 @@ fn a_slots_map_lies_as_its_file_says_and_the_graphs_own_images_do_not() {
             assert_near(read("file = \"packed.png\""), [0.3125, 0.1875, 0.0], 0.01);
         }
     }
+    gltf["materials"][0] =
+        json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": { "diffuseFactor": [0, 1, 0, 1] } } });
+    folder.write("m.gltf", gltf.to_string());
+    let diffuse = shown(&folder, "m.gltf", "type = \"sample_texture\", texture = { slot = \"base_color\" }", 1);
+    assert_near(rgb(&diffuse, 0, 0), Vec3::Y, 1e-3);
     folder.write("m.mtl", "newmtl a\nmap_Ke -s 2 2 1 -o 0.125 0.25 0 packed.png");
     folder.write("m.obj", "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.25 0.25\nf 1/1 2/1 3/1");
     let node = "type = \"sample_texture\", texture = { slot = \"emission\", color_space = \"linear\" }";

@@ -380,4 +380,29 @@ fn a_half_written_jpeg_keeps_the_last_picture_and_a_photoshop_file_and_an_fbx_re
     watch.until_holds("log", "corners.png");
     watch.folder.write("textures/corners.png", file("version1/corners.png"));
     watch.until_shows("out/c.png", [231, 124, 89]);
+    fs::rename(watch.folder.path("textures"), watch.folder.path("m.fbm")).unwrap();
+    watch.folder.image("m.fbm/corners.png", 1, 1, |_, _| [1, 2, 3]);
+    let right = || image::open(watch.folder.path("out/c.png")).unwrap().into_rgb8()[(6, 2)].0;
+    watch.until("the image in its new place", || right() == [1, 2, 3]);
+}
+
+#[test]
+fn no_output_replaces_a_graphs_own_image_or_a_node_file() {
+    let folder = Folder::new();
+    folder.image("art/wood.png", 2, 2, |_, _| [9; 3]);
+    folder.write("art/wood.graph.toml", sampling("\"wood.png\""));
+    folder.write("art/wood.wgsl", "fn node() -> f32 { return 1.0; }");
+    let before = folder.contents("art");
+    for line in [
+        "render art -o art",
+        "bake art/wood.graph.toml --size 4x4 -o art/wood.png",
+        "compile art/wood.graph.toml -o art/wood.png",
+    ] {
+        folder.run(line).exits(1, &["wood.png` is an input"]);
+    }
+    let watch = Watch::start(folder, "--out art --render --size 4x4");
+    ["wood.png` is an input", "wood.wgsl` is a node file"]
+        .into_iter()
+        .for_each(|saying| watch.until_holds("log", saying));
+    assert!(watch.folder.contents("art") == before);
 }

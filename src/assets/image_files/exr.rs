@@ -63,5 +63,14 @@ pub fn decode(bytes: &[u8]) -> Decoded {
     }
     let alpha = find(layers[0], "a").into_iter().flat_map(FlatSamples::values_as_f32);
     image.pixels_mut().zip(alpha).for_each(|(pixel, value)| pixel[3] = value);
+    // A render may be cropped to what it shows, or reach past its frame.
+    let (frame, corner) = (file.attributes.display_window, file.layer_data[0].attributes.layer_position);
+    if (frame.position, frame.size) != (corner, size) {
+        check_size(frame.size.0, frame.size.1, 8)?;
+        let [x, y] = [(corner.0, frame.position.0), (corner.1, frame.position.1)]
+            .map(|(at, from)| i64::from(at) - i64::from(from));
+        let data = std::mem::replace(&mut image, Rgba32FImage::new(frame.size.0 as u32, frame.size.1 as u32));
+        image::imageops::replace(&mut image, &data, x, y);
+    }
     Ok(image.into())
 }

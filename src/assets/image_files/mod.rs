@@ -9,7 +9,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, Limits, Rgba};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Reads};
@@ -49,15 +49,21 @@ impl ImageSource {
 
 type Decoded = Result<DynamicImage, Box<dyn Error>>;
 
+fn decode(bytes: &[u8], name: &str) -> Result<DynamicImage, String> {
+    let decoded = std::panic::catch_unwind(|| decode_by_format(bytes, name).map_err(|error| error.to_string()));
+    let decoded = decoded.unwrap_or_else(|_| Err("its decoder failed on it".to_owned()));
+    decoded.map_err(|why| why.replace("failed to fill whole buffer", "the file ends too soon"))
+}
+
 /// The contents decide the format. TGA has no signature, so it goes by the file's `name`.
-fn decode(bytes: &[u8], name: &str) -> Decoded {
+fn decode_by_format(bytes: &[u8], name: &str) -> Decoded {
     let guessed = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     match guessed.or(files::has_suffix(name, ".tga").then_some(ImageFormat::Tga)) {
         _ if bytes.is_empty() => Err("the file is empty".into()),
         _ if bytes.starts_with(b"\xabKTX") => Err("KTX and Basis images are not supported".into()),
         _ if bytes.starts_with(psd::SIGNATURE) => psd::decode(bytes),
         Some(ImageFormat::OpenExr) => exr::decode(bytes),
-        Some(ImageFormat::Tiff) => tiff::decode(bytes),
+        _ if tiff::SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) => tiff::decode(bytes),
         Some(format) => decode_as(bytes, format),
         None => Err(match name.rsplit_once('.').filter(|_| !is_image_path(name)) {
             Some((_, ending)) => format!("{} images are not supported", ending.to_uppercase()).into(),
@@ -103,6 +109,17 @@ fn jpeg_scans(bytes: &[u8]) -> Option<&[u8]> {
             [0xff, 0xc0..=0xfe, high, low, ..] => rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..)?,
             _ => rest.get(1..)?,
         };
+    }
+}
+
+/// With channels of `size` bytes, of which 4 are floats.
+fn from_texels((width, height): (usize, usize), size: usize, texel: impl Fn(usize, usize) -> [f32; 4]) -> DynamicImage {
+    let (width, height, at) = (width as u32, height as u32, |x: u32, y: u32| texel(x as usize, y as usize));
+    match size {
+        1 => ImageBuffer::from_fn(width, height, |x, y| Rgba(at(x, y).map(|value| (value * 255.0 + 0.5) as u8))).into(),
+        2 => ImageBuffer::from_fn(width, height, |x, y| Rgba(at(x, y).map(|value| (value * 65535.0 + 0.5) as u16)))
+            .into(),
+        _ => ImageBuffer::from_fn(width, height, |x, y| Rgba(at(x, y))).into(),
     }
 }
 

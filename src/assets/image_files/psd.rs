@@ -1,8 +1,6 @@
 //! The merged image of a Photoshop document, PSD or PSB.
 
-use image::{DynamicImage, ImageBuffer, Rgba, Rgba32FImage, RgbaImage};
-
-use super::{Decoded, check_size};
+use super::{Decoded, check_size, from_texels};
 
 pub const SIGNATURE: &[u8] = b"8BPS";
 const CUT_SHORT: &str = "the file ends too soon";
@@ -59,8 +57,8 @@ pub fn decode(bytes: &[u8]) -> Decoded {
         }
         _ => return Err("a merged image with ZIP compression is not supported".into()),
     };
-    let texel = |x: u32, y: u32| {
-        let value = |plane: usize| match planes[(plane * height + y as usize) * row + x as usize * size..][..size] {
+    let texel = |x: usize, y: usize| {
+        let value = |plane: usize| match planes[(plane * height + y) * row + x * size..][..size] {
             [a, b, c, d] => f32::from_be_bytes([a, b, c, d]),
             [high, low] => f32::from(u16::from_be_bytes([high, low])) / 65535.0,
             ref byte => f32::from(byte[0]) / 255.0,
@@ -71,16 +69,7 @@ pub fn decode(bytes: &[u8]) -> Decoded {
         let [r, g, b] = [0, 1, 2].map(|channel| straight(value(channel % colors)));
         [r, g, b, alpha]
     };
-    let (width, height) = (width as u32, height as u32);
-    Ok(match size {
-        1 => {
-            RgbaImage::from_fn(width, height, |x, y| Rgba(texel(x, y).map(|value| (value * 255.0 + 0.5) as u8))).into()
-        }
-        2 => DynamicImage::ImageRgba16(ImageBuffer::from_fn(width, height, |x, y| {
-            Rgba(texel(x, y).map(|value| (value * 65535.0 + 0.5) as u16))
-        })),
-        _ => Rgba32FImage::from_fn(width, height, |x, y| Rgba(texel(x, y))).into(),
-    })
+    Ok(from_texels((width, height), size, texel))
 }
 
 fn has_merged_image(mut resources: Reader<'_>) -> Result<bool, &'static str> {

@@ -6,6 +6,7 @@ mod mtl;
 mod obj;
 mod polygon;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use glam::{Mat4, Vec3};
@@ -76,7 +77,8 @@ impl MeshSource {
             });
         };
         let bytes = reads.read(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
-        let mesh = [gltf::read, gltf::read, fbx::read, obj::read][format](&bytes, path, reads).and_then(|mesh| {
+        let read = AssertUnwindSafe(|| [gltf::read, gltf::read, fbx::read, obj::read][format](&bytes, path, reads));
+        let mesh = catch_unwind(read).unwrap_or_else(|_| Err("its decoder failed on it".to_owned())).and_then(|mesh| {
             if mesh.indices.is_empty() {
                 Err("it has no triangles".to_owned())
             } else if !mesh.vertices.iter().all(|vertex| Vec3::from(vertex.position).length().is_finite()) {

@@ -25,6 +25,7 @@ pub fn read(text: &str, folder: &Path) -> HashMap<String, HashMap<SlotMap, SlotI
             "ke" => SlotMap::Emission,
             "pm" => SlotMap::Metallic,
             "pr" => SlotMap::Roughness,
+            "ns" if keyword == "map_ns" && text.starts_with("# Blender") => SlotMap::Roughness,
             // Blender and most other exporters write a normal map as the bump map.
             "norm" | "bump" => SlotMap::Normal,
             _ => continue,

@@ -35,7 +35,7 @@ fn watched_pictures_go_on_with_a_new_device() {
     lost.device.destroy();
     let watcher = Watcher::new(drop).unwrap();
     let drawing =
-        Pictures::start(Studio::new(lost), ortho("quad", 1), watcher, move |_, picture| _ = sender.send(picture));
+        Pictures::start(Studio::new(lost), ortho("quad", 1), watcher, move |_, picture, _| _ = sender.send(picture));
     let path = folder.write("g.graph.toml", unlit("", "[0, 1, 0]"));
     drawing.graph_changed(&path, &Update::Built(Build::load(&path, &Library::default())));
     assert_near(rgb(&pictures.recv_timeout(Duration::from_secs(60)).unwrap().unwrap(), 0, 0), Vec3::Y, 1e-3);
@@ -106,5 +106,17 @@ fn an_endless_loop_is_cut_off_and_only_its_pixels_are_magenta() {
         let picture = picture(&studio, &material);
         assert_near(rgb(&picture, 6, 12), [0.25; 3], 1e-3);
         assert_near(rgb(&picture, 19, 12), [1.0, 0.0, 1.0], 1e-3);
+    }
+}
+
+#[test]
+fn an_endless_loop_round_a_short_one_is_marked_too_and_commands_warn_of_it() {
+    let folder = Folder::new();
+    folder.write("nodes/spin.wgsl", SPIN.replace("j += step", "j += 1.0"));
+    folder.graph(&unlit("nodes.n = { type = \"spin\" }", "\"@n\""));
+    for command in ["render", "bake"] {
+        folder
+            .run(&format!("{command} test.graph.toml --mesh quad --size 16x16 -o a.png"))
+            .exits(0, &["loop that was cut off"]);
     }
 }

@@ -51,7 +51,8 @@ pub fn read(bytes: &[u8], path: &Path, reads: &mut Reads) -> Result<Mesh, String
             let material = node.materials.get(part.index as usize);
             let (slot, is_new) = materials.insert_full(material.map(|material| material.element.typed_id));
             if is_new {
-                mesh.slots.push(material.map(|material| slots::read(material, own, path, reads)).unwrap_or_default());
+                mesh.slots
+                    .push(material.map(|material| slots::read(&scene, material, own, path, reads)).unwrap_or_default());
             }
             let listed = triangles(own, part, transform.determinant() < 0.0);
             let (corners, first) = (corners(own, &listed, transform), mesh.vertices.len());

@@ -1,14 +1,15 @@
 //! An FBX file's materials.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use glam::{Affine2, Vec4Swizzles};
+use glam::Affine2;
 
+use super::vector;
 use crate::assets::{ImageSource, Placement, Slot, SlotImage};
 use crate::files::{self, Reads};
 use crate::graph::SlotMap;
 
-pub fn read(material: &ufbx::Material, mesh: &ufbx::Mesh, path: &Path, reads: &mut Reads) -> Slot {
+pub fn read(scene: &ufbx::Scene, material: &ufbx::Material, mesh: &ufbx::Mesh, path: &Path, reads: &mut Reads) -> Slot {
     let (pbr, mut slot) = (&material.pbr, Slot { name: material.element.name.to_string(), ..Slot::default() });
     let glow = if pbr.emission_factor.has_value { pbr.emission_factor.value_vec4.x } else { 1.0 };
     let maps = [
@@ -27,7 +28,11 @@ pub fn read(material: &ufbx::Material, mesh: &ufbx::Mesh, path: &Path, reads: &m
                 if own.value_components == 1 { [x; 3] } else { [x, y, z] }.map(|value| (value * scale) as f32);
             SlotImage::plain([r, g, b, 1.0])
         });
-        let image = texture.map(|texture| SlotImage::placed(source(texture, path, reads), placement(texture, mesh)));
+        let (level, is_blenders) =
+            (scale.unwrap_or(1.0) as f32, scene.metadata.exporter == ufbx::Exporter::BlenderBinary);
+        let image = texture
+            .map(|texture| SlotImage::placed(source(texture, path, reads), placement(texture, mesh, is_blenders)));
+        let image = image.map(|image| SlotImage { factor: [level, level, level, 1.0], ..image });
         slot.maps.extend(image.or(plain).map(|image| (map, image)));
     }
     slot
@@ -44,19 +49,17 @@ fn source(texture: &ufbx::Texture, path: &Path, reads: &mut Reads) -> ImageSourc
     let beside = [folder.to_owned(), folder.join("textures"), folder.join("Textures"), path.with_extension("fbm")];
     let named = files::resolve(folder, written);
     let places = [named.clone()].into_iter().chain(beside.map(|folder| files::resolve(&folder, name)));
-    let mut is_there = |place: &PathBuf| {
-        let is_there = place.is_file();
-        (!is_there).then(|| reads.note_absent(place.clone()));
-        is_there
-    };
-    ImageSource::File(places.into_iter().find(&mut is_there).unwrap_or(named))
+    ImageSource::File(places.into_iter().find(|place| reads.is_file(place)).unwrap_or(named))
 }
 
-fn placement(texture: &ufbx::Texture, mesh: &ufbx::Mesh) -> Placement {
-    let own = super::matrix(&texture.texture_to_uv);
+fn placement(texture: &ufbx::Texture, mesh: &ufbx::Mesh, is_blenders: bool) -> Placement {
+    let ufbx::Transform { translation, rotation, scale } = texture.uv_transform;
+    let (scale, angle) = (vector(scale).truncate(), 2.0 * rotation.z.atan2(rotation.w) as f32);
+    // Blender writes the inverse of both, and radians where degrees belong.
+    let (scale, angle) = if is_blenders { (scale.recip(), -angle.to_degrees()) } else { (scale, angle) };
     Placement {
         uv_set: mesh.uv_sets.iter().position(|set| *set.name == *texture.uv_set).unwrap_or(0),
-        transform: Affine2::from_cols(own.x_axis.xy(), own.y_axis.xy(), own.w_axis.xy()),
+        transform: Affine2::from_scale_angle_translation(scale, angle, vector(translation).truncate()),
         wrap: [texture.wrap_u, texture.wrap_v].map(|mode| usize::from(mode == ufbx::WrapMode::Clamp)),
     }
     .with_rising_v()

@@ -39,8 +39,15 @@ pub fn read(buffers: &Buffers<'_>, index: Index<json::Material>, path: &Path) ->
     let pbr = &material.pbr_metallic_roughness;
     let grey = |level: f32| Some([level, level, level, 1.0]);
     let [r, g, b] = material.emissive_factor.0;
+    let older = material.extensions.as_ref().and_then(|all| all.others.get("KHR_materials_pbrSpecularGlossiness"));
+    let (color_map, color) = match older.filter(|_| pbr.base_color_texture.is_none()) {
+        Some(own) => {
+            (reference(&own.get("diffuseTexture")), Deserialize::deserialize(&own["diffuseFactor"]).unwrap_or([1.0; 4]))
+        }
+        None => (reference(&pbr.base_color_texture), pbr.base_color_factor.0),
+    };
     let maps = [
-        (SlotMap::BaseColor, reference(&pbr.base_color_texture), None, Some(pbr.base_color_factor.0)),
+        (SlotMap::BaseColor, color_map, None, Some(color)),
         (SlotMap::Metallic, reference(&pbr.metallic_roughness_texture), Some(2), grey(pbr.metallic_factor.0)),
         (SlotMap::Roughness, reference(&pbr.metallic_roughness_texture), Some(1), grey(pbr.roughness_factor.0)),
         (SlotMap::Emission, reference(&material.emissive_texture), None, Some([r, g, b, 1.0])),
