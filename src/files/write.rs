@@ -33,7 +33,7 @@ impl Staged {
     fn commit(self) -> io::Result<()> {
         let Self(mut hidden, path) = self;
         // Windows refuses while another program, such as an engine or a virus scanner, is reading the file.
-        for _ in 0..if cfg!(windows) { 100 } else { 0 } {
+        for _ in (0..100).filter(|_| cfg!(windows)) {
             match hidden.persist(&path) {
                 Err(refusal) if refusal.error.kind() == io::ErrorKind::PermissionDenied => hidden = refusal.path,
                 done => return Ok(done?),

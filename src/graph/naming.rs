@@ -27,7 +27,9 @@ impl Namer {
 
 impl Graph {
     pub fn namer(&self) -> Namer {
-        let mut folders = self.path().into_iter().flat_map(|path| path.ancestors().skip(1));
+        // A graph that was never saved is on no other branch.
+        let mut folders =
+            self.path().filter(|path| path.is_file()).into_iter().flat_map(|path| path.ancestors().skip(1));
         Namer { has_branches: folders.any(|folder| MARKERS.iter().any(|marker| folder.join(marker).exists())) }
     }
 

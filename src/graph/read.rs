@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml_edit::{Document, InlineTable, Item, TableLike};
 
-use super::spelling::{deserialize, with_line_feeds};
+use super::spelling::deserialize;
 use super::{FORMAT_VERSION, Graph, Node, Note, OUTPUT, Param, ParamType, Point, Scene, Value};
 use crate::diagnostic::{Diagnostic, Subject, nearest};
 use crate::files::{self, Reads};
@@ -46,6 +46,14 @@ impl Graph {
     }
 
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        // Text of several lines must be the same whichever way the file ends them.
+        if text.contains('\r') {
+            return Ok(Self { source: text.into(), ..Self::parse_lines(&text.replace("\r\n", "\n"))? });
+        }
+        Self::parse_lines(text)
+    }
+
+    fn parse_lines(text: &str) -> Result<Self, Diagnostic> {
         let source: Arc<str> = text.into();
         let document = Document::parse(text).map_err(|error| syntax_error(&source, &error))?;
         let mut reader = Reader { graph: Self::blank(source), flaws: Vec::new() };
@@ -202,7 +210,7 @@ impl Reader {
         for (key, field) in entries(item) {
             self.decimal_commas(field, || Subject::port(id, key));
             match key {
-                "type" => node.kind = with_line_feeds(field.as_str().unwrap_or_default()).into_owned(),
+                "type" => node.kind = field.as_str().unwrap_or_default().to_owned(),
                 ESCAPED_INPUTS => {
                     node.inputs.extend(entries(field).map(|(port, value)| (port.to_owned(), Value::from_item(value))));
                 }

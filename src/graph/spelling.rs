@@ -1,6 +1,5 @@
 //! How each value is spelled in TOML.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use serde::Serialize;
@@ -31,14 +30,14 @@ impl Value {
             other => Err(format!("expected a number, found {}", other.type_name())),
         };
         let value = match toml {
-            Toml::String(text) => Ok((*with_line_feeds(text.value())).into()),
+            Toml::String(text) => Ok(text.value().as_str().into()),
             Toml::Boolean(flag) => Ok(Self::Bool(*flag.value())),
             Toml::Array(array) if (1..=4).contains(&array.len()) => {
                 array.iter().map(number).collect::<Result<_, _>>().map(Self::Vector)
             }
             Toml::Array(array) => Err(format!("a vector has 2 to 4 numbers, and this has {}", array.len())),
             Toml::InlineTable(table) => match table.get("text").and_then(Toml::as_str) {
-                Some(text) if table.len() == 1 => Ok(Self::Text(with_line_feeds(text).into_owned())),
+                Some(text) if table.len() == 1 => Ok(Self::Text(text.to_owned())),
                 _ if table.contains_key("gradient") || table.contains_key("curve") => {
                     Ramp::from_toml(table, table.contains_key("curve")).map(Self::Ramp)
                 }
@@ -119,16 +118,7 @@ fn toml_number(number: f64) -> toml_edit::Value {
     if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
 }
 
-/// Text of several lines is the same whichever way its file ends them.
-pub(super) fn with_line_feeds(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
-}
-
-pub(super) fn deserialize<T: DeserializeOwned>(mut toml: toml_edit::Value) -> Result<T, String> {
-    let fields = toml.as_inline_table_mut().into_iter().flat_map(InlineTable::iter_mut);
-    for (_, field) in fields.filter(|(_, field)| field.as_str().is_some_and(|text| text.contains('\r'))) {
-        *field = with_line_feeds(field.as_str().unwrap_or_default()).into_owned().into();
-    }
+pub(super) fn deserialize<T: DeserializeOwned>(toml: toml_edit::Value) -> Result<T, String> {
     T::deserialize(toml.into_deserializer()).map_err(|error| error.message().to_owned())
 }
 

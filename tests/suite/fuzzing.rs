@@ -1,6 +1,6 @@
 //! Seeded damage to everything that the project's own parsers read.
 //!
-//! A failure prints its input. Each finding then stays in the last test.
+//! A failure prints its input. Each finding then stays in the last tests.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -237,4 +237,19 @@ fn findings() {
     ] {
         assert!(!code_compiles("expression", &(start + "a")));
     }
+}
+
+#[test]
+fn findings_in_tiffs() {
+    let (folder, whole) = (Folder::new(), crate::formats::file("images/tiles.tif"));
+    // A huge count or value in each entry of its directory in turn.
+    let directory = u32::from_le_bytes(whole[4..8].try_into().unwrap()) as usize;
+    let places =
+        (0..usize::from(whole[directory])).flat_map(|entry| [7, 11].map(|byte| directory + 2 + 12 * entry + byte));
+    let decodes = |place: usize| {
+        let mut bytes = whole.clone();
+        bytes[place] = 0x7f;
+        ImageSource::File(folder.write("a.tif", bytes)).decode(&mut Reads::default()).is_ok()
+    };
+    assert!(places.filter(|&place| !decodes(place)).count() > 10);
 }

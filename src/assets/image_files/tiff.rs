@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use image::ImageFormat;
 use image::metadata::Orientation;
-use tiff::decoder::{Decoder, Limits};
+use tiff::decoder::{ChunkType, Decoder, Limits};
 use tiff::tags::Tag;
 
 use super::{Decoded, check_size, decode_as, from_texels};
@@ -69,7 +69,7 @@ fn called_grey(bytes: &[u8], directory: usize) -> Result<Vec<u8>, &'static str> 
 
 /// The first sample after the `colors` is alpha, whatever the file calls it.
 fn assemble(bytes: &[u8], colors: usize) -> Decoded {
-    let mut decoder = Decoder::new(Cursor::new(bytes))?.with_limits(Limits::unlimited());
+    let mut decoder = Decoder::new(Cursor::new(bytes))?;
     let [samples, bits, format, layout, turn] =
         [Tag::SamplesPerPixel, Tag::BitsPerSample, Tag::SampleFormat, Tag::PlanarConfiguration, Tag::Orientation]
             .map(|name| tag(&mut decoder, name, 1));
@@ -78,7 +78,10 @@ fn assemble(bytes: &[u8], colors: usize) -> Decoded {
     let [(width, height), (tile_width, tile_height)] =
         [decoder.dimensions()?, decoder.chunk_dimensions()].map(|(x, y)| (x as usize, y as usize));
     check_size(width, height, samples.max(4) * size)?;
-    check_size(tile_width, tile_height.min(height), samples * size)?;
+    // One strip may claim any height.
+    let is_tiled = decoder.get_chunk_type() == ChunkType::Tile;
+    check_size(tile_width, if is_tiled { tile_height } else { tile_height.min(height) }, samples * size)?;
+    let mut decoder = decoder.with_limits(Limits::unlimited());
 
     let (used, across) = (samples.min(colors + 1), width.div_ceil(tile_width));
     let (planes, stride) = if layout == PLANES { (used, size) } else { (1, samples * size) };

@@ -293,7 +293,10 @@ fn what_painter_cannot_do_is_an_error_where_it_is_asked_for() {
         nodes += &format!("read{n} = {{ type = 'sample_texture', texture = '$mask{n}' }}\n");
         nodes += &format!("sum{n} = {{ type = 'add', a = '@sum{}', b = '@read{n}' }}\n", n - 1);
     }
-    assert_eq!(refused(&folder.graph(&unlit(&(params + &nodes), "'@sum9'"))), [Subject::param("mask9", None)]);
+    assert_eq!(
+        refused(&folder.graph(&unlit(&(params + &nodes), "'@sum9'"))),
+        [Subject::param("mask9", Some("default"))]
+    );
 }
 
 #[test]
@@ -302,7 +305,10 @@ fn a_mip_level_of_a_shelf_texture_is_warned_of() {
     let nodes =
         "[params]\nmap = { type = 'texture' }\n[nodes]\nread = { type = 'sample_texture', texture = '$map', lod = 2 }";
     let warnings = export(&folder.graph(&unlit(nodes, "'@read'"))).warnings;
-    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| &warning.subject)), [&Subject::param("map", None)]);
+    assert_eq!(
+        Vec::from_iter(warnings.iter().map(|warning| &warning.subject)),
+        [&Subject::param("map", Some("default"))]
+    );
 }
 
 #[test]
