@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use super::{Change, Edit, EditError, Graph};
 
+/// An editor that only watches a file would otherwise grow with every save.
+const MOST_RELOADS_IN_A_ROW: usize = 100;
+
 #[derive(Debug)]
 pub struct History {
     current: Arc<Graph>,
@@ -11,11 +14,13 @@ pub struct History {
     future: Vec<Arc<Graph>>,
     /// Whether the next edit joins the last step.
     in_gesture: bool,
+    /// How many of the last steps were replacements.
+    reloads: usize,
 }
 
 impl History {
     pub fn new(graph: Graph) -> Self {
-        Self { current: Arc::new(graph), past: Vec::new(), future: Vec::new(), in_gesture: false }
+        Self { current: Arc::new(graph), past: Vec::new(), future: Vec::new(), in_gesture: false, reloads: 0 }
     }
 
     pub fn graph(&self) -> &Arc<Graph> {
@@ -31,6 +36,7 @@ impl History {
         }
         if most != Change::Nothing {
             self.advance(graph);
+            self.reloads = 0;
         }
         Ok(most)
     }
@@ -44,6 +50,12 @@ impl History {
         self.end_gesture();
         self.advance(graph);
         self.end_gesture();
+        if self.reloads < MOST_RELOADS_IN_A_ROW {
+            self.reloads += 1;
+        } else {
+            // What came before them all stays.
+            self.past.remove(self.past.len() - self.reloads);
+        }
     }
 
     /// Rewrites every step, as when the document moves to another folder.
@@ -71,6 +83,7 @@ impl History {
 
     pub fn undo(&mut self) {
         self.end_gesture();
+        self.reloads = 0;
         if let Some(graph) = self.past.pop() {
             self.future.push(std::mem::replace(&mut self.current, graph));
         }

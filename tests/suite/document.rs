@@ -198,3 +198,16 @@ fn a_parameter_moves_among_others_that_are_written_another_way() {
     let saved = edited(text, [Edit::MoveParam { name: "c".into(), index: 1 }]);
     assert_mentions(&saved, &["# Above.\n[params.a] # Beside.\n"]);
 }
+
+#[test]
+fn endless_reloads_keep_the_last_hundred_and_every_edit_before_them() {
+    let mut history = History::new(Graph::parse(FILE).unwrap());
+    history.apply([Edit::set("shade", "t", -1.0)]).unwrap();
+    (1..=300).for_each(|number| history.replace(Graph::parse(&FILE.replace("0.25", &number.to_string())).unwrap()));
+    let mut seen = Vec::new();
+    while history.can_undo() {
+        history.undo();
+        seen.push(history.graph().input("shade", "t").unwrap().channels().unwrap().0[0]);
+    }
+    assert_eq!(seen, Vec::from_iter((201..300).rev().map(f64::from).chain([-1.0, 0.25])));
+}
