@@ -314,7 +314,7 @@ fn remembered<T: serde::de::DeserializeOwned>(creation: &eframe::CreationContext
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
-        if self.services.screen.gpu.poll(wgpu::PollType::Poll).is_err() {
+        if self.services.screen.gpu.check_device().is_err() {
             return self.end_after_loss();
         }
         self.report(self.faults.as_ref().and_then(|faults| faults.take(frame)));

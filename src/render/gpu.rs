@@ -150,7 +150,7 @@ impl Gpu {
             .collect();
         if !errors.is_empty() {
             // A loss shows first in the errors that it causes.
-            self.poll(wgpu::PollType::Poll)?;
+            self.check_device()?;
         }
         match errors.first() {
             _ if self.is_lost() => Err(Self::lost()),

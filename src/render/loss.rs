@@ -41,6 +41,16 @@ impl Gpu {
         self.health.loss.get().is_some()
     }
 
+    /// Asks the device itself, as its callback may wait for the work in its queue.
+    pub fn check_device(&self) -> Result<(), Diagnostic> {
+        let usage = wgpu::BufferUsages::MAP_WRITE;
+        let probe = wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: true };
+        if self.device.create_buffer(&probe).get_mapped_range(..).is_err() {
+            _ = self.health.loss.set(());
+        }
+        if self.is_lost() { Err(Self::lost()) } else { Ok(()) }
+    }
+
     pub fn lost() -> Diagnostic {
         Diagnostic::error("the GPU device was lost").help("its driver was reset, or a shader ran for too long")
     }

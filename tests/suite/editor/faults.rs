@@ -45,9 +45,12 @@ fn an_edit_in_the_frame_before_the_gpu_is_lost_comes_back() {
     let folder = Folder::new();
     let mut user = User::editing(&folder, CHAIN);
     user.harness.state_mut().apply(vec![matsmith::graph::Edit::set("twice", "b", 7.0)]);
-    user.editor().studio().gpu().device.destroy();
-    user.until("the loss", |user| user.editor().studio().gpu().is_lost());
+    let gpu = user.editor().studio().gpu().clone();
+    // The real window has such a handler too, for what its workers run into.
+    gpu.device.on_uncaptured_error(std::sync::Arc::new(drop));
+    gpu.device.destroy();
     user.step();
+    assert!(gpu.is_lost());
     drop(user);
     let user = User::open(&folder, Some(FILE));
     assert!(user.sees("unsaved work") && factor(&user) == "7");
