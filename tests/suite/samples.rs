@@ -129,7 +129,7 @@ fn a_unity_matcap_graph_draws_as_ours_does() {
 fn damaged_unity_graphs_are_refused_or_open() {
     let mut opened = 0;
     for source in walk(&sample("unity")).filter(|path| matsmith::import::unity::is_unity_path(path)) {
-        for seed in seeds(1) {
+        for seed in seeds(5) {
             eprintln!("{source:?}, seed {seed}");
             let text = std::fs::read_to_string(&source).unwrap();
             opened += u32::from(unity_imports(&damaged_unity(&mut fastrand::Rng::with_seed(seed), &text)));
