@@ -34,7 +34,7 @@ impl Project {
     /// Builds the graphs that are new or that read a changed file, one for each step of the iterator.
     pub fn refresh(&mut self, changes: &mut Changes) -> impl Iterator<Item = (PathBuf, Update)> + use<'_> {
         let mut due: BTreeSet<PathBuf> =
-            self.graphs_at(changes).filter(|path| !self.graphs.contains_key(path)).collect();
+            self.graphs_at(changes).filter(|path| !self.graphs.contains_key(path) && !self.goes_round(path)).collect();
         due.extend(self.graphs.iter().filter(|(_, reads)| reads.is_stale(changes)).map(|(path, _)| path.clone()));
         due.into_iter().map(|path| {
             if !path.is_file() {
@@ -45,6 +45,14 @@ impl Project {
             self.graphs.insert(path.clone(), build.reads.clone());
             (path, Update::Built(build))
         })
+    }
+
+    /// Whether a link on the way from the root leads back to a folder above it. A walk from the root stops there,
+    /// but one from a new link does not.
+    fn goes_round(&self, path: &Path) -> bool {
+        let (mut seen, folders) =
+            (BTreeSet::new(), path.ancestors().skip(1).take_while(|above| above.starts_with(&self.root)));
+        folders.filter_map(|folder| files::real(folder).ok()).any(|real| !seen.insert(real))
     }
 
     fn graphs_at<'a>(&'a self, changes: &'a Changes) -> impl Iterator<Item = PathBuf> {
