@@ -53,7 +53,7 @@ impl ExportCommand {
         }
         exports.iter().for_each(|(export, _)| report::problems(&export.warnings));
         let all = exports.iter().flat_map(|(export, folder)| export.files_in(folder));
-        report::written(&files::write_within(&self.output, all.collect::<BTreeMap<_, _>>())?);
+        report::written(files::write_within(&self.output, all.collect::<BTreeMap<_, _>>())?);
         Ok(())
     }
 }

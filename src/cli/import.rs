@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::{Outcome, report};
 use crate::diagnostic::{Diagnostic, Problems};
-use crate::files::{self, GRAPH_SUFFIX};
+use crate::files::{self, GRAPH_SUFFIX, is_unity_path};
 use crate::import::Report;
-use crate::import::unity::{Importer, is_unity_path};
+use crate::import::unity::Importer;
 
 #[derive(clap::Args)]
 pub struct ImportCommand {
@@ -45,8 +44,7 @@ impl ImportCommand {
             );
         }
         import.report.diagnostics().iter().for_each(|line| report::line(line.render(true)));
-        let written = import.subgraphs.iter().chain([&import.graph]).filter_map(|graph| graph.path());
-        written.for_each(|path| report::line(format_args!("wrote {}", files::shown(path))));
+        report::written(import.subgraphs.iter().chain([&import.graph]).filter_map(|graph| graph.path()));
         Ok(())
     }
 
@@ -60,9 +58,7 @@ impl ImportCommand {
         if jobs.is_empty() {
             return Err(Diagnostic::error(format!("`{}` holds no Shader Graph files", files::shown(&root))).into());
         }
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} graphs");
-        let bar =
-            ProgressBar::new(jobs.len() as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = report::progress(jobs.len() as u64, "graphs");
         let (mut all, mut failures, mut whole) = (Report::default(), Vec::new(), 0);
         for (number, (destination, source)) in jobs.iter().enumerate() {
             let name = within(source).display().to_string();

@@ -53,7 +53,7 @@ impl Render {
             {
                 Ok(graph) if graph.is_subgraph() => {}
                 loaded => match loaded.and_then(|graph| self.draw(graph, &output, &library, &studio)) {
-                    Ok(()) => report::line(format_args!("wrote {}", files::shown(&output))),
+                    Ok(()) => report::written([&output]),
                     Err(problems) => {
                         report::problems(&problems.0);
                         outcome = Err(Problems::default());

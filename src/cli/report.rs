@@ -1,7 +1,9 @@
 //! Writing to the terminal. Messages go to standard error and results to standard output.
 
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Outcome;
 use crate::diagnostic::Diagnostic;
@@ -16,8 +18,14 @@ pub fn problems(problems: &[Diagnostic]) {
     problems.iter().for_each(|problem| line(format_args!("{}\n", problem.render(true))));
 }
 
-pub fn written(paths: &[PathBuf]) {
-    paths.iter().for_each(|path| line(format_args!("wrote {}", files::shown(path))));
+pub fn written(paths: impl IntoIterator<Item = impl AsRef<Path>>) {
+    paths.into_iter().for_each(|path| line(format_args!("wrote {}", files::shown(path.as_ref()))));
+}
+
+/// A bar that counts to `total`. `caption` follows the count, as an indicatif template.
+pub fn progress(total: u64, caption: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}}/{{len}} {caption}"));
+    ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 /// A reader that stops early, such as `head`, is not an error.

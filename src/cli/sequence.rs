@@ -3,8 +3,6 @@
 use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::report;
 use crate::assets::Encoding;
 use crate::diagnostic::Diagnostic;
@@ -51,8 +49,7 @@ impl Sequence {
         }
         let in_a_loop = (duration.unwrap_or(TURN) * self.fps).round().max(1.0) as u32;
         let (count, start) = (self.frames.flatten().unwrap_or(in_a_loop), shot.time.unwrap_or(0.0));
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
-        let bar = ProgressBar::new(count.into()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = report::progress(count.into(), "frames, {eta} left");
         for frame in 0..count {
             let turn = if self.turntable { TAU * frame as f32 / count as f32 } else { 0.0 };
             let camera = Camera { yaw: first.camera.yaw + turn, ..first.camera };

@@ -1,13 +1,13 @@
 //! How large a graph may be. `docs/limits.md` gives these to users.
 
-use naga::{Block, Function, Module, Statement};
+use naga::{Function, Module, Statement};
 
 use crate::diagnostic::Diagnostic;
 use crate::library::statements;
 
 /// Checking and writing subgraphs recurses, so their nesting has a limit.
-pub(super) const DEEPEST: usize = 64;
-/// A subgraph's count once for each set of types and constants that it is used with.
+pub(crate) const DEEPEST: usize = 64;
+/// Those of a subgraph count once for each set of types and constants that it is used with.
 pub(super) const MOST_NODES: usize = 200_000;
 /// Showing a problem takes time with the size of the file.
 pub(super) const MOST_ERRORS: usize = 500;
@@ -35,11 +35,9 @@ pub fn check_size(module: &Module, most: u64) -> Result<(), Diagnostic> {
 }
 
 fn size(function: &Function, sizes: &[u64]) -> u64 {
-    let calls = |body: &Block| {
-        statements(body).fold(0, |sum: u64, statement| match statement {
-            Statement::Call { function, .. } => sum.saturating_add(sizes[function.index()]),
-            _ => sum,
-        })
-    };
-    calls(&function.body).saturating_add(function.expressions.len() as u64)
+    let calls = statements(&function.body).fold(0, |sum: u64, statement| match statement {
+        Statement::Call { function, .. } => sum.saturating_add(sizes[function.index()]),
+        _ => sum,
+    });
+    calls.saturating_add(function.expressions.len() as u64)
 }

@@ -6,7 +6,7 @@ mod emit;
 mod inputs;
 mod interface;
 pub mod interpreter;
-mod limits;
+pub(crate) mod limits;
 mod maps;
 mod order;
 mod origins;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::assets::MESH_SUFFIXES;
 use crate::export::Engine;
+use crate::files::UNITY_SUFFIXES;
 use crate::graph::IMAGE_SUFFIXES;
-use crate::import::unity;
 
 /// What a file dialog asks for. Those that save come with a name to suggest.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl Dialogs for Native {
         };
         match question {
             Question::OpenGraph => {
-                let endings = either_case(&[&["toml", "ShaderGraph", "ShaderSubGraph"], &unity::SUFFIXES[..]].concat());
+                let endings = either_case(&[&["toml", "ShaderGraph", "ShaderSubGraph"], &UNITY_SUFFIXES[..]].concat());
                 dialog("Open a graph").add_filter("Graphs, and Unity's Shader Graphs", &endings).pick_file()
             }
             Question::OpenFolder => dialog("Open a folder").pick_folder(),

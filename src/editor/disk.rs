@@ -13,7 +13,6 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{self, Changes, GRAPH_SUFFIX, Reads};
 use crate::gallery::{self, FIRST_TEMPLATE};
 use crate::graph::Graph;
-use crate::import::unity::is_unity_path;
 use crate::library::NODES_FOLDER;
 use crate::live::Watcher;
 
@@ -112,7 +111,7 @@ impl Editor {
 
     /// Opens a graph in a tab, or a folder with its first graph.
     pub(super) fn open(&mut self, path: PathBuf) {
-        if is_unity_path(&path) {
+        if files::is_unity_path(&path) {
             return self.import(path);
         }
         let watcher = self.services.watcher.clone();

@@ -11,7 +11,6 @@ use crate::assets::{MeshSource, is_mesh_path};
 use crate::diagnostic::{Diagnostic, Subject};
 use crate::files;
 use crate::graph::{Edit, Graph, Image, Scene, Value, is_image_path};
-use crate::import::unity::is_unity_path;
 use crate::live::{TEXTURES_FOLDER, copy_into};
 
 /// An image on its way into a document.
@@ -40,7 +39,7 @@ impl Editor {
             self.dropped.push_back(files::absolute(file));
         } else if is_mesh_path(file) {
             self.choose_mesh(MeshSource::named(file));
-        } else if files::document_name(file).is_some() || is_unity_path(file) || file.is_dir() {
+        } else if files::document_name(file).is_some() || files::is_unity_path(file) || file.is_dir() {
             self.open(file.to_owned());
         } else {
             self.report(Some(Diagnostic::error(format!("`{name}` is not a graph, an image or a mesh"))));

@@ -5,6 +5,7 @@ use std::path::Path;
 /// The ending of a graph file's name.
 pub const GRAPH_SUFFIX: &str = ".graph.toml";
 pub const MATERIAL_SUFFIX: &str = ".material.toml";
+pub const UNITY_SUFFIXES: [&str; 2] = [".shadergraph", ".shadersubgraph"];
 
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
@@ -23,6 +24,10 @@ pub fn graph_name(path: &Path) -> Option<String> {
 
 pub fn is_material(path: &Path) -> bool {
     has_suffix(&name_of(path), MATERIAL_SUFFIX)
+}
+
+pub fn is_unity_path(path: &Path) -> bool {
+    UNITY_SUFFIXES.iter().any(|suffix| has_suffix(&name_of(path), suffix))
 }
 
 /// `NAME` for a graph or a material.

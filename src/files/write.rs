@@ -58,7 +58,8 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Staged::new(target(path), bytes)?.commit()
 }
 
-fn holds(path: &Path, bytes: &[u8]) -> bool {
+/// Whether the file can be read and is exactly `bytes`.
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
     read_regular(path).is_ok_and(|old| old == bytes)
 }
 

@@ -36,7 +36,7 @@ impl Graph {
 
     /// Reads `text` as if the file at the absolute `path` held it.
     pub fn parse_at(text: &str, path: &Path, reads: &mut Reads) -> Result<Self, Diagnostic> {
-        if [".shadergraph", ".shadersubgraph"].iter().any(|suffix| files::has_suffix(&files::name_of(path), suffix)) {
+        if files::is_unity_path(path) {
             let problem = Diagnostic::error("this is a Unity Shader Graph").help("convert it with `matsmith import`");
             return Err(problem.in_file(path));
         } else if files::is_material(path) {

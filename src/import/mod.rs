@@ -74,6 +74,5 @@ fn write(graphs: &[&Graph], folder: &Path, overwrite: bool) -> Result<(), Diagno
 }
 
 fn holds_another(path: &Path, graph: &Graph) -> bool {
-    path.symlink_metadata().is_ok()
-        && files::read_regular(path).ok().is_none_or(|old| old != graph.to_text().as_bytes())
+    path.symlink_metadata().is_ok() && !files::holds(path, graph.to_text().as_bytes())
 }

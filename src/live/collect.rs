@@ -178,7 +178,7 @@ fn read(file: &Path) -> Result<Vec<u8>, Diagnostic> {
 /// Writes `bytes` unless the file exists. Says whether it holds them now.
 fn place(bytes: &[u8], path: &Path) -> Result<bool, Diagnostic> {
     if path.exists() {
-        return Ok(files::read_regular(path).is_ok_and(|old| old == bytes));
+        return Ok(files::holds(path, bytes));
     }
     files::write_atomic(path, bytes).map(|()| true).map_err(|error| Diagnostic::unwritable(path, &error))
 }

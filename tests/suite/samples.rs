@@ -96,7 +96,7 @@ fn import(path: &std::path::Path, folder: &Folder) -> matsmith::import::Import {
 #[test]
 #[ignore = "needs MATSMITH_SAMPLES"]
 fn unity_graphs_import_and_compile_and_lack_only_foreign_code() {
-    let sources = Vec::from_iter(walk(&sample("unity")).filter(|path| matsmith::import::unity::is_unity_path(path)));
+    let sources = Vec::from_iter(walk(&sample("unity")).filter(|path| matsmith::files::is_unity_path(path)));
     assert!(sources.len() > 30);
     for source in sources {
         let folder = Folder::new();
@@ -128,7 +128,7 @@ fn a_unity_matcap_graph_draws_as_ours_does() {
 #[ignore = "needs MATSMITH_SAMPLES"]
 fn damaged_unity_graphs_are_refused_or_open() {
     let mut opened = 0;
-    for source in walk(&sample("unity")).filter(|path| matsmith::import::unity::is_unity_path(path)) {
+    for source in walk(&sample("unity")).filter(|path| matsmith::files::is_unity_path(path)) {
         for seed in seeds(5) {
             eprintln!("{source:?}, seed {seed}");
             let text = std::fs::read_to_string(&source).unwrap();

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{Mat4, Vec3};
 
-use super::{Mesh, Shape};
+use super::{Mesh, Pose, Rig, Shape};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Reads};
 use crate::graph::scene::is_mesh_file;
@@ -93,6 +93,13 @@ impl MeshSource {
 
 fn check_triangles(count: usize) -> Result<(), String> {
     if count > MAX_TRIANGLES { Err(format!("it has more than {MAX_TRIANGLES} triangles")) } else { Ok(()) }
+}
+
+/// The rig takes the vertices as they were read, and the mesh shows them at rest.
+fn attach_rig(mesh: &mut Mesh, mut rig: Rig) {
+    rig.bound = std::mem::take(&mut mesh.vertices);
+    mesh.vertices = rig.vertices(&Pose::default());
+    mesh.rig = Some(rig);
 }
 
 /// What a rigged mesh is loaded with. A pose does the placing, as a node may rest at a scale of 0, but not the winding.

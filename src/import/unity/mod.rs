@@ -32,13 +32,8 @@ use document::Document;
 use project::Project;
 use subgraphs::Callee;
 
-pub const SUFFIXES: [&str; 2] = [".shadergraph", ".shadersubgraph"];
 /// The folder beside an imported graph that its subgraphs go to.
 const SUBGRAPHS_FOLDER: &str = "subgraphs";
-
-pub fn is_unity_path(path: &Path) -> bool {
-    SUFFIXES.iter().any(|suffix| files::has_suffix(&files::name_of(path), suffix))
-}
 
 /// Imports any number of files, and each subgraph that they share once.
 #[derive(Default)]
@@ -83,7 +78,8 @@ impl Importer {
     /// Converts `source` into the graph that belongs at `destination`.
     pub fn import(&mut self, source: &Path, destination: &Path) -> Result<Import, Diagnostic> {
         let (source, destination) = (files::absolute(source), files::absolute(destination));
-        if is_unity_path(&destination) || files::real(&destination).is_ok_and(|real| is_unity_path(&real)) {
+        if files::is_unity_path(&destination) || files::real(&destination).is_ok_and(|real| files::is_unity_path(&real))
+        {
             return Err(Diagnostic::error(format!("`{}` is a Unity file's name", files::shown(&destination)))
                 .help(format!("a graph's name ends in `{GRAPH_SUFFIX}`")));
         }

@@ -13,9 +13,8 @@ use crate::files;
 use crate::graph::{Builtin, Image, Value};
 use crate::import::names::{Names, port_name};
 use crate::library::Type;
+use crate::library::source::is_line_break;
 
-/// All that ends a comment in WGSL.
-const LINE_BREAKS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 const CODE_SUFFIXES: [&str; 5] = [".hlsl", ".cginc", ".cg", ".hlslinc", ".txt"];
 
 /// What the report calls it.
@@ -64,9 +63,9 @@ fn wgsl_type(slot: &Slot, ty: Type) -> &'static str {
 }
 
 pub fn form(node: &UnityNode, planned: &Planned, why: &str, hlsl: Option<&str>) -> Form {
-    let one_line = |text: &str| text.replace(LINE_BREAKS, " ").replace('@', "＠");
+    let one_line = |text: &str| text.replace(is_line_break, " ").replace('@', "＠");
     let (mut text, mut names) = (String::new(), [Names::default(), Names::default()]);
-    for line in hlsl.into_iter().flat_map(str::lines).flat_map(|line| line.split(LINE_BREAKS)) {
+    for line in hlsl.into_iter().flat_map(str::lines).flat_map(|line| line.split(is_line_break)) {
         text += format!("// {line}").trim_end();
         text.push('\n');
     }

@@ -10,14 +10,13 @@ use super::form::{Form, MAIN, Spec, Template};
 use super::json::{self, Fields};
 use super::params::Params;
 use super::textures::{self, Sampling, Texture};
+use crate::compile::limits::DEEPEST;
 use crate::files;
 use crate::graph::{Graph, Value};
 use crate::hashing::FastMap;
 use crate::import::Report;
 use crate::library::{Type, subgraph_node};
 
-/// As deep as our own subgraphs nest.
-const DEEPEST: usize = 64;
 /// Nothing more is inlined into a graph of this size, which only subgraphs that double at each level reach.
 const MOST_NODES: usize = 20_000;
 
@@ -127,9 +126,8 @@ fn slot_for(call: &UnityNode, property: &Property) -> Option<usize> {
     by_id.or_else(|| call.inputs().find(|(_, slot)| slot.label == property.label())).map(|(position, _)| position)
 }
 
-fn is_result(output: &Slot, result: &Slot, all: impl Iterator<Item = i64>) -> bool {
-    output.id == result.id
-        || (plain(&output.label) == plain(&result.label) && all.into_iter().all(|id| id != output.id))
+fn is_result(output: &Slot, result: &Slot, mut ids: impl Iterator<Item = i64>) -> bool {
+    output.id == result.id || (plain(&output.label) == plain(&result.label) && ids.all(|id| id != output.id))
 }
 
 /// The position among a dropdown's entries of the one that a Sub Graph node has chosen.

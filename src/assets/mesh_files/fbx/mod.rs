@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 
 use super::{check_triangles, mirroring_of};
 use crate::assets::surface_frame::{Smoothing, add_normals, add_tangents};
-use crate::assets::{Mesh, Pose, Vertex};
+use crate::assets::{Mesh, Vertex};
 use crate::color::srgb_to_linear;
 use crate::files::Reads;
 
@@ -64,9 +64,8 @@ pub fn read(bytes: &[u8], path: &Path, reads: &mut Reads) -> Result<Mesh, String
             }
         }
     }
-    if let Some(mut rig) = rig {
-        rig.bound = mesh.vertices;
-        (mesh.vertices, mesh.rig) = (rig.vertices(&Pose::default()), Some(rig));
+    if let Some(rig) = rig {
+        super::attach_rig(&mut mesh, rig);
     }
     Ok(mesh)
 }

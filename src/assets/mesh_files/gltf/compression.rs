@@ -43,8 +43,9 @@ struct DracoPrimitive {
 
 /// Such a buffer is only for readers that cannot unpack, and need not exist.
 pub fn is_fallback(buffer: &json::Buffer) -> bool {
-    let extensions = buffer.extensions.iter().flat_map(|all| MESHOPT.iter().filter_map(|name| all.others.get(*name)));
-    extensions.into_iter().any(|extension| extension["fallback"] == true)
+    let mut extensions =
+        buffer.extensions.iter().flat_map(|all| MESHOPT.iter().filter_map(|name| all.others.get(*name)));
+    extensions.any(|extension| extension["fallback"] == true)
 }
 
 pub fn expand(root: &mut json::Root, data: &mut Vec<Vec<u8>>) -> Result<(), String> {

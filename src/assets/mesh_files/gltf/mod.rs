@@ -16,7 +16,7 @@ use gltf::json::validation::Checked;
 
 use super::{check_triangles, mirroring_of};
 use crate::assets::surface_frame::{Smoothing, add_normals, add_tangents};
-use crate::assets::{Mesh, Pose, Vertex};
+use crate::assets::{Mesh, Vertex};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Reads};
 use accessors::{Buffers, entry};
@@ -90,9 +90,8 @@ pub fn read(bytes: &[u8], path: &Path, reads: &mut Reads) -> Result<Mesh, String
         }
     }
     slots::restore_quantized_uvs(&root, &mut mesh);
-    if let Some(mut rig) = rig {
-        rig.bound = mesh.vertices;
-        (mesh.vertices, mesh.rig) = (rig.vertices(&Pose::default()), Some(rig));
+    if let Some(rig) = rig {
+        super::attach_rig(&mut mesh, rig);
     }
     Ok(mesh)
 }
