@@ -225,7 +225,7 @@ impl Analysis {
         let entries = wiring.of(index);
         match def.specialised(|input| entries[input].at.is_some()) {
             Some(Ok(specialised)) => def = specialised,
-            Some(Err(problem)) => self.problems.push(Diagnostic::error(problem.clause()).on(Subject::node(&node.id))),
+            Some(Err(problem)) => self.problems.push(problem.on(Subject::node(&node.id))),
             None => {}
         }
         if let Some(missing) = def.code().and_then(|code| code.placeholder.as_ref()) {

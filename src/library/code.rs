@@ -15,6 +15,8 @@ pub struct Code {
     pub(crate) is_shadow_lookup: bool,
     /// It adds `per_light`, summed over the lights, to `color`.
     pub(crate) is_light_loop: bool,
+    /// Whether it is a user's, and not built in.
+    pub(crate) is_users: bool,
     /// Whether this is user code with a loop, which may never end.
     pub(crate) has_unbounded_loops: bool,
     /// From `@placeholder`: describes the code that still has to be written.

@@ -37,6 +37,19 @@ pub fn with_float_literals(text: &str, int_names: &[&str], is_valid: impl Fn(&st
     written(&is_float)
 }
 
+/// `text` with an `f` after each number that has a fraction. naga cannot evaluate `mix` and a few other functions
+/// on literals, and leaves them to the GPU only if those have a type.
+pub fn with_typed_floats(text: &str) -> String {
+    let is_fraction = |span: &Range<usize>| {
+        text[..span.start].ends_with('.') && text[span.clone()].bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let mut written = text.to_owned();
+    for span in tokenize(text).into_iter().map(|token| token.span).filter(is_fraction).rev() {
+        written.insert(span.end, 'f');
+    }
+    written
+}
+
 /// The decimal integers without a suffix, and the uses of `names`. Those in an index or a `bitcast` are left out.
 fn integers(text: &str, names: &[&str]) -> Vec<Range<usize>> {
     let mut spans = Vec::new();

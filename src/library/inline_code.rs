@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::builtin::native;
 use super::definition::{Body, InlineCode, Input, InputDefault, NodeDef, Output, PortType};
-use super::float_literals::with_float_literals;
+use super::float_literals::{with_float_literals, with_typed_floats};
 use super::geometry::GEOMETRY;
 use super::seamless::seamless_body;
 use super::source::{Kind, PRELUDE, tokenize};
@@ -257,8 +257,12 @@ fn expression_file(text: &str, ports: &[Input], types: &[Type]) -> Result<String
         .filter(|(_, ty)| matches!(ty, Type::Int | Type::Uint))
         .map(|(port, _)| port.name.as_str())
         .collect();
-    let text = with_float_literals(text, &int_names, |text| expression_type(&declaration, "", text).is_ok());
-    let signature = format!("({parameters}) -> {}", expression_type(&declaration, "", &text)?.wgsl());
+    let valid_form = |text: &str| {
+        let checked = |text: String| expression_type(&declaration, "", &text).map(|ty| (text, ty));
+        checked(text.to_owned()).or_else(|problem| checked(with_typed_floats(text)).map_err(|_| problem))
+    };
+    let (text, ty) = valid_form(&with_float_literals(text, &int_names, |text| valid_form(text).is_ok()))?;
+    let signature = format!("({parameters}) -> {}", ty.wgsl());
     let seamless = seamless_body(&text, |statements, text| expression_type(&declaration, statements, text).ok())
         .map(|body| format!("/// @seamless\nfn expression_seamless{signature} {{\n{body}\n}}\n"))
         .unwrap_or_default();

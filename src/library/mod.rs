@@ -1,5 +1,6 @@
 //! Node definitions: the built-in ones, and users' own files.
 
+mod brackets;
 mod builtin;
 mod code;
 pub(crate) mod definition;

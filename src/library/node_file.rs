@@ -1,5 +1,6 @@
 //! Reads a `.wgsl` node file into a definition.
 
+use super::brackets::with_required_brackets;
 use super::code::{Code, Condition, Function, UvEffect};
 use super::definition::{Body, EvalRate, Input, InputDefault, NodeDef};
 use super::functions::{ANNOTATIONS, Reader};
@@ -70,6 +71,11 @@ pub fn read(name: &str, category: &str, text: &str, validates: bool) -> Result<N
     let uv_effect = reader.choice(&docs, "uv_effect", [("tiles", UvEffect::Tiles), ("frames", UvEffect::Frames)])?;
     let is_users_with =
         |words: &[&str]| validates && source.tokens.iter().any(|token| words.contains(&source.word(token)));
+    // Last, so that each error above has its place in the user's own text.
+    let bracketed = validates.then(|| with_required_brackets(&source.text)).flatten();
+    let has_unbounded_loops = is_users_with(&["loop", "while", "for"]);
+    let has_unchecked_branches = is_users_with(&["loop", "while", "for", "if", "switch", "&", "|"]);
+    let source = bracketed.map_or(source, |text| Source::split(text.into(), Some(&PRELUDE)));
     let text_of = |name: &str| docs.get(name).map(|annotation| annotation.value.clone());
     Ok(NodeDef {
         name: name.to_owned(),
@@ -85,8 +91,9 @@ pub fn read(name: &str, category: &str, text: &str, validates: bool) -> Result<N
         widths,
         body: Body::Wgsl(Code {
             hash: hash_of(&source.text),
-            has_unbounded_loops: is_users_with(&["loop", "while", "for"]),
-            has_unchecked_branches: is_users_with(&["loop", "while", "for", "if", "switch", "&", "|"]),
+            is_users: validates,
+            has_unbounded_loops,
+            has_unchecked_branches,
             uv_effect,
             keeps_opacity: docs.has("keeps_opacity"),
             is_evaluated_once,

@@ -4,6 +4,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::code::Code;
 use super::definition::{Body, NodeDef};
 use super::{Argument, Parsed, node_file};
 use crate::diagnostic::Diagnostic;
@@ -39,14 +40,22 @@ impl NodeDef {
         kept.sort();
         kept.dedup();
         let mut known = code.specialisations.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let specialise = |kept: &Vec<String>| self.with_sections(&code.source.text, kept).map(Arc::new);
+        let specialise = |kept: &Vec<String>| self.with_sections(code, kept).map(Arc::new);
         Some(known.entry(kept).or_insert_with_key(specialise).clone())
     }
 
-    fn with_sections(&self, text: &str, kept: &[String]) -> Result<Self, Diagnostic> {
+    fn with_sections<'t>(&self, whole: &'t Code, kept: &[String]) -> Result<Self, Diagnostic> {
         let is_kept = |section: Option<&str>| section.is_none_or(|name| kept.iter().any(|kept| kept == name));
-        let text: String = lines(text).filter(|(_, section)| is_kept(*section)).map(|(line, _)| line).collect();
-        let mut def = node_file::read(&self.name, &self.category, &text, self.file.is_some())?;
+        // A user's code keeps its line numbers, for errors.
+        let left_out = if whole.is_users { "\n" } else { "" };
+        let kept_line =
+            |(line, section): (&'t str, _)| if !line.is_empty() && is_kept(section) { line } else { left_out };
+        let text: String = lines(&whole.source.text).map(kept_line).collect();
+        let mut def = node_file::read(&self.name, &self.category, &text, whole.is_users).map_err(|problem| {
+            let place = problem.position().map(|(line, _)| format!("line {line} of ")).unwrap_or_default();
+            Diagnostic::error(format!("{place}its code is not valid without its unused sections: {}", problem.message))
+                .help("put each use of a section's names between its `// #if` and `// #end`")
+        })?;
         let Body::Wgsl(mut code) = def.body else { return Ok(def) };
         for argument in code.functions.iter_mut().flat_map(|function| &mut function.arguments) {
             if let Argument::Input(input) | Argument::Evaluated(input, _) = argument {

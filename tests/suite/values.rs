@@ -26,6 +26,9 @@ fn an_expressions_numbers_are_floats_unless_an_integer_is_needed() {
         ("f32(i32(x) / 3) + 1/4", 2.25),
         ("f32(1 << 3) * (1/x)", 1.0),
         ("select(0, 1, x > 7) / 2", 0.5),
+        ("x * mix(0.2, 0.8, 0.5)", 4.0),
+        ("x * smoothstep(0, 1, 1/4)", 1.25),
+        ("x + mix(vec3(1, 2, 3), vec3(3, 2, 1), .5)", 10.0),
         ("x * 1e-1 + bitcast<f32>(1065353216)", 1.8),
     ] {
         assert_near(value(&format!("n = {{ type = 'expression', code = '{code}', x = 8 }}")), [expected; 3], 1e-4);
@@ -36,6 +39,27 @@ fn an_expressions_numbers_are_floats_unless_an_integer_is_needed() {
         let nodes =
             format!("i = {{ type = 'integer', value = 3 }}\nn = {{ type = 'expression', code = '{code}', n = '@i' }}");
         assert_near(value(&nodes), [expected; 3], 1e-4);
+    }
+}
+
+#[test]
+fn mixed_operators_get_the_brackets_that_a_browser_needs() {
+    let nodes = "n = { type = 'expression', code = 'f32(x < 0.0 && x > 9.0 || x > 7.0) + f32(1 << 1 + 1 | 1)', x = 8 }";
+    assert_near(value(nodes), [6.0; 3], 1e-4);
+    let shader = compile(&graph(nodes), &Library::default(), Mode::Baked).unwrap();
+    assert_mentions(&shader.wgsl, &["(x < 0.0 && x > 9.0) || x > 7.0", "(1 << (1 + 1)) | 1"]);
+}
+
+#[test]
+fn a_name_that_is_used_outside_its_optional_section_is_an_error_on_its_line() {
+    let code = "fn node(\n    x: f32,\n// #if glow\n    glow: f32,\n// #end\n) -> f32 {\n    return x + glow;\n}\n";
+    let folder = Folder::new();
+    folder.write("lamp.wgsl", code);
+    for node in ["type = 'lamp.wgsl'".to_owned(), format!("type = 'wgsl'\ncode = {code:?}")] {
+        folder.write("g.graph.toml", unlit(&format!("[nodes.n]\n{node}\nglow = 1"), "'@n'"));
+        folder.run("check g.graph.toml").ok();
+        folder.write("g.graph.toml", unlit(&format!("[nodes.n]\n{node}"), "'@n'"));
+        assert_mentions(&folder.run("check g.graph.toml").err, &["node `n`: line 7 of its code", "`glow`"]);
     }
 }
 
