@@ -124,16 +124,17 @@ pub fn write_tagged(mut encoder: impl image::ImageEncoder, primaries: [[f32; 3];
 
 #[test]
 fn a_colour_image_whose_profile_is_not_srgb_gets_a_warning() {
-    use image::codecs::{jpeg::JpegEncoder, png::PngEncoder, webp::WebPEncoder};
+    use image::codecs::{jpeg::JpegEncoder, png::PngEncoder, tiff::TiffEncoder, webp::WebPEncoder};
     let folder = grey_folder();
     let file = |name: &str| std::fs::File::create(folder.path(name)).unwrap();
     write_tagged(PngEncoder::new(file("p3.png")), DISPLAY_P3, 2.2);
     write_tagged(JpegEncoder::new(file("p3.jpg")), DISPLAY_P3, 2.2);
     write_tagged(WebPEncoder::new_lossless(file("p3.webp")), DISPLAY_P3, 2.2);
+    write_tagged(TiffEncoder::new(file("p3.tif")), DISPLAY_P3, 2.2);
     write_tagged(PngEncoder::new(file("linear.png")), SRGB, 1.0);
     write_tagged(PngEncoder::new(file("srgb.png")), SRGB, 2.2);
     write_tagged(PngEncoder::new(file("data.png")), DISPLAY_P3, 2.2);
-    let shifted = ["p3.png", "p3.jpg", "p3.webp", "linear.png"];
+    let shifted = ["p3.png", "p3.jpg", "p3.webp", "p3.tif", "linear.png"];
     for name in shifted.iter().chain(&["srgb.png", "grey.png"]) {
         folder.write(&format!("{}.graph.toml", name.replace('.', "_")), sampling(&format!("{name:?}")));
     }

@@ -7,7 +7,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use glam::Vec3;
 use image::codecs::jpeg::JpegDecoder;
-use image::{ColorType, ImageDecoder, ImageFormat, ImageReader};
+use image::{ImageDecoder, ImageFormat, ImageReader};
+use tiff::tags::{SampleFormat, Tag};
 
 use crate::files::Stamp;
 use crate::hashing::FastMap;
@@ -56,10 +57,12 @@ fn read_profile(path: &Path) -> Option<Vec<u8>> {
             reader.into_inner().take(MAX_JPEG_HEADER_BYTES).read_to_end(&mut headers).ok()?;
             JpegDecoder::new(Cursor::new(headers)).ok()?.icc_profile().ok()?
         }
-        ImageFormat::Png | ImageFormat::WebP | ImageFormat::Tiff => {
-            let mut decoder = reader.into_decoder().ok()?;
-            let is_float = matches!(decoder.color_type(), ColorType::Rgb32F | ColorType::Rgba32F);
-            decoder.icc_profile().ok()?.filter(|_| !is_float)
+        ImageFormat::Png | ImageFormat::WebP => reader.into_decoder().ok()?.icc_profile().ok()?,
+        // The `image` crate would allow the profile only a share of the pixels' memory.
+        ImageFormat::Tiff => {
+            let mut decoder = tiff::decoder::Decoder::new(reader.into_inner()).ok()?;
+            let formats = decoder.find_tag_unsigned_vec::<u16>(Tag::SampleFormat).ok()?.unwrap_or_default();
+            decoder.get_tag_u8_vec(Tag::IccProfile).ok().filter(|_| !formats.contains(&SampleFormat::IEEEFP.to_u16()))
         }
         _ => None,
     }
