@@ -215,12 +215,14 @@ impl ModelBuilder<'_> {
             .into_iter()
             .map(|PortableOffscreen { desc, shaders }| OffscreenPass { desc, shaders: translate_all(&shaders) })
             .collect();
+        let renames = bindings.renames();
         let (uniforms, textures) = bindings.into_parts();
         let model = ExportModel {
             domain: graph.domain(),
             is_tinted: self.typed(OUTPUT).is_some_and(|output| output.option("tint") == Some("on")),
             uniforms,
             textures,
+            renames,
             passes,
             effects,
             offscreen,

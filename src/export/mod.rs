@@ -279,6 +279,7 @@ impl Export {
             warnings: Vec::new(),
             origins: BTreeMap::new(),
             sharing: BTreeMap::new(),
+            renames: Vec::new(),
             folder,
             owner: Owner::new(&self.job, source),
             reads: self.reads.clone(),

@@ -12,6 +12,7 @@ use crate::compile::{Filter, RenderState, Wrap};
 use crate::diagnostic::{Diagnostic, Subject};
 use crate::graph::{Domain, Graph, Green, OUTPUT, Param, ParamType, SlotMap};
 use crate::library::{LitInput, Type, title_of};
+use crate::outputs::Rename;
 
 /// A graph or material, translated for one engine.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,8 @@ pub struct ExportModel {
     /// The parameters that the code reads, in the graph's order.
     pub uniforms: Vec<Uniform>,
     pub textures: Vec<Texture>,
+    /// From each former name of the parameters that the code reads.
+    pub renames: Vec<Rename>,
     pub extents: SceneExtents,
     pub domain: Domain,
     /// For a sprite, whether its colour and alpha are to be multiplied by the engine's tint.

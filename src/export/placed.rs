@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::claim::ClaimedFile;
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Reads};
-use crate::outputs::{FileContents, OutputBatch, OutputFile, Owner, Sharing, WriteError};
+use crate::outputs::{FileContents, OutputBatch, OutputFile, Owner, Rename, Sharing, WriteError};
 
 /// An export's files, generated for one output folder and ready to write.
 #[derive(Clone, Debug)]
@@ -19,6 +19,7 @@ pub struct PlacedExport {
     pub(super) origins: BTreeMap<String, PathBuf>,
     /// For each image, by file name.
     pub(super) sharing: BTreeMap<String, Sharing>,
+    pub(super) renames: Vec<Rename>,
     pub(super) folder: PathBuf,
     pub(super) owner: Owner,
     pub(super) reads: Reads,
@@ -49,6 +50,7 @@ impl PlacedExport {
             bytes,
             origin: self.origins.get(&name).cloned(),
             sharing: self.sharing_of(&name),
+            renames: self.renames.clone(),
         });
         batch.add(&self.owner, outputs)?;
         batch.remove_others(&self.owner, &self.folder, &names);

@@ -112,6 +112,7 @@ impl ShaderExport {
             }
             placed.files.insert(name, bytes);
         }
+        placed.renames.clone_from(&model.renames);
         placed.warnings.clone_from(&model.warnings);
         Ok(())
     }

@@ -24,7 +24,7 @@ pub use contents::FileContents;
 pub use manifest::content_hash;
 pub use origins::{recorded_folders, sources_in};
 pub use owner::Owner;
-pub use settings::{FormatOf, SHADER_KEY, Settings, SettingsFormat};
+pub use settings::{FormatOf, Rename, SHADER_KEY, Settings, SettingsFormat};
 pub use sharing::{NameRequest, SharedNames, Sharing};
 
 #[derive(Clone, Debug)]
@@ -34,17 +34,19 @@ pub struct OutputFile {
     /// The graph that it is made from, if that is not its owner's source: a material's export holds its graph's shader.
     pub origin: Option<PathBuf>,
     pub sharing: Sharing,
+    /// For a material, so that a value which was set in the engine follows its parameter.
+    pub renames: Vec<Rename>,
 }
 
 impl OutputFile {
     pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
-        Self { path, bytes: bytes.into(), origin: None, sharing: Sharing::default() }
+        Self { path, bytes: bytes.into(), origin: None, sharing: Sharing::default(), renames: Vec::new() }
     }
 
     /// A file that several owners of a batch may add, and that is read from disk for only the first.
     pub fn shared(path: PathBuf, bytes: FileContents) -> Self {
         let sharing = Sharing { recipe: Some(bytes.content_hash().to_owned()), is_borrowed: false };
-        Self { path, bytes, origin: None, sharing }
+        Self { path, bytes, origin: None, sharing, renames: Vec::new() }
     }
 }
 

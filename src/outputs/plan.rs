@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::manifest::{Interrupted, Record, Version};
 use super::owner::{Lookup, MaskedPath};
 use super::settings::{Merge, Merged};
-use super::{Conflict, ConflictKind, FileContents, OutputFile, Owner, SettingsFormat, WriteError};
+use super::{Conflict, ConflictKind, FileContents, OutputFile, Owner, Rename, SettingsFormat, WriteError};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Reads};
 
@@ -48,7 +48,7 @@ impl Plan {
         let contents = if base.is_some_and(|base| base.hash == current_hash) {
             output.bytes
         } else {
-            plan.merge_or_replace(current, &output.bytes, base, &occupant)?
+            plan.merge_or_replace(current, &output.bytes, &output.renames, base, &occupant)?
         };
         if contents != *current {
             plan.record.interrupted =
@@ -63,6 +63,7 @@ impl Plan {
         &mut self,
         current: &[u8],
         generated: &FileContents,
+        renames: &[Rename],
         base: Option<&Version>,
         occupant: &Occupant<'_>,
     ) -> Result<FileContents, WriteError> {
@@ -72,6 +73,7 @@ impl Plan {
             base: base.and_then(|base| base.settings.as_ref()),
             current,
             generated,
+            renames,
         });
         if let Some(Merged { text, notes }) = merge.as_ref().and_then(|merge| merge.run(occupant.may_be_forced)) {
             self.warnings = notes.iter().map(|note| note.warning(&self.path)).collect();

@@ -17,6 +17,13 @@ pub type FormatOf = fn(&Path) -> Option<&'static dyn SettingsFormat>;
 /// Among a material's settings, its shader. That tells an exported material from a hand-made one.
 pub const SHADER_KEY: &str = "shader";
 
+/// A parameter's identifier in the engine, before and after it was renamed in the graph.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rename {
+    pub from: String,
+    pub to: String,
+}
+
 pub trait SettingsFormat: Sync {
     /// Whether it holds the import settings of the file that its name starts with, and not a material.
     fn is_sidecar(&self) -> bool;
@@ -26,6 +33,11 @@ pub trait SettingsFormat: Sync {
 
     /// `text` with these keys as `generated` has them, or without those that it lacks. All else stays.
     fn update(&self, text: &str, generated: &str, keys: &[&str]) -> Option<String>;
+
+    /// How a line that sets this parameter starts, after its indentation. `None` if the format has no parameters.
+    fn parameter_line(&self, _identifier: &str) -> Option<String> {
+        None
+    }
 
     /// Whether a material needs a file in its own folder.
     fn refers_to(&self, _text: &str, _file: &Path) -> bool {
@@ -54,7 +66,9 @@ impl KeptSetting {
     pub fn warning(&self, file: &Path) -> Diagnostic {
         let help = match &self.generated {
             Some(value) => format!("give it the graph's value there, `{value}`, and it follows the graph again"),
-            None => "the graph no longer has it; if it was renamed, set it again under its new name".to_owned(),
+            None => {
+                "the graph no longer has it; if it was renamed by hand, list its old name in `former_names`".to_owned()
+            }
         };
         let message = format!("`{}` keeps its own `{}`, set in the engine", files::shown(file), self.key);
         Diagnostic::error(message).help(help).into_warning()
@@ -68,11 +82,33 @@ pub(super) struct Merge<'m> {
     pub base: Option<&'m Settings>,
     pub current: &'m str,
     pub generated: &'m str,
+    pub renames: &'m [Rename],
 }
 
 impl Merge<'_> {
     /// `None` if the file is not an export's, or might hold the user's work and may not be replaced by `force`.
     pub fn run(&self, force: bool) -> Option<Merged> {
+        let Some(mut base) = self.base.filter(|_| !self.renames.is_empty()).cloned() else { return self.merge(force) };
+        let mut current = self.current.to_owned();
+        for Rename { from, to } in self.renames {
+            let [Some(old), Some(new)] = [from, to].map(|name| self.format.parameter_line(name)) else { continue };
+            let sets = |text: &str, start: &str| text.lines().any(|line| line.trim_start().starts_with(start));
+            if sets(&current, &new) || sets(self.generated, &old) {
+                continue;
+            }
+            let renamed_line =
+                |line: &str| if sets(line, &old) { line.replacen(&old, &new, 1) } else { line.to_owned() };
+            current = current.split_inclusive('\n').map(renamed_line).collect();
+            let renamed_key =
+                |key: &str| Vec::from_iter(key.split('/').map(|part| if part == from { to } else { part })).join("/");
+            let is_parameter = |key: &str| key.split('/').skip(1).any(|part| part == from);
+            let moved = Vec::from_iter(base.extract_if(.., |key, _| is_parameter(key)));
+            base.extend(moved.into_iter().map(|(key, value)| (renamed_key(&key), value)));
+        }
+        Merge { base: Some(&base), current: &current, ..*self }.merge(force)
+    }
+
+    fn merge(&self, force: bool) -> Option<Merged> {
         let current = self.format.read(self.current)?;
         let generated = self.format.read(self.generated)?;
         let agrees = |other: &Settings, key: &str| match (current.get(key), other.get(key)) {

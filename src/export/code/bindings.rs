@@ -14,6 +14,7 @@ use crate::files::Reads;
 use crate::graph::{Builtin, Domain, Graph, RenderTexture, SlotMap};
 use crate::hashing::{FastMap, FastSet};
 use crate::library::Library;
+use crate::outputs::Rename;
 
 /// The names that the exporters' entry points give their own variables.
 const ENTRY_LOCALS: [&str; 4] = ["surface", "scene", "shading", "own"];
@@ -32,6 +33,11 @@ struct TextureKey {
 /// A parameter stays one texture in the engine, whatever each of its samples does with alpha.
 fn without_alpha(used: &TextureUse) -> TextureUse {
     TextureUse { alpha: Alpha::Data, ..used.clone() }
+}
+
+fn identifier_among(names: &mut Names, prefix: &str, name: &str) -> String {
+    let wanted = names.prefixed(prefix, &romanized(name));
+    if ENTRY_LOCALS.contains(&wanted.as_str()) { names.numbered(&format!("{wanted}_value")) } else { wanted }
 }
 
 /// Assigns identifiers to uniforms and textures, and tracks which are used.
@@ -97,8 +103,22 @@ impl<'g> Bindings<'g> {
     }
 
     fn identifier(&mut self, name: &str) -> String {
-        let wanted = self.names.prefixed(self.prefix, &romanized(name));
-        if ENTRY_LOCALS.contains(&wanted.as_str()) { self.names.numbered(&format!("{wanted}_value")) } else { wanted }
+        identifier_among(&mut self.names, self.prefix, name)
+    }
+
+    /// The identifiers that the parameters had under their former names, the latest first.
+    pub fn renames(&self) -> Vec<Rename> {
+        let uniforms = self.uniforms.iter().map(|uniform| [&uniform.name, &uniform.identifier]);
+        let textures = self.textures.iter().map(|(_, texture)| [&texture.name, &texture.identifier]);
+        let mut renames = Vec::new();
+        for [name, identifier] in uniforms.chain(textures) {
+            let former_names = self.graph.params().get(name).into_iter().flat_map(|param| &param.former_names);
+            renames.extend(former_names.rev().map(|former| Rename {
+                from: identifier_among(&mut Names::default(), self.prefix, former),
+                to: identifier.clone(),
+            }));
+        }
+        renames
     }
 
     /// The uniforms that are read, and the textures in parameter order.

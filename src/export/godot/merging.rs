@@ -134,6 +134,10 @@ impl SettingsFormat for MaterialFormat {
         Some(material.0.to_string())
     }
 
+    fn parameter_line(&self, identifier: &str) -> Option<String> {
+        Some(format!("shader_parameter/{identifier} ="))
+    }
+
     fn refers_to(&self, text: &str, file: &Path) -> bool {
         text.contains(&quoted(&format!("/{}", files::name_of(file)))[1..])
     }

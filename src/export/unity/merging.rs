@@ -85,6 +85,10 @@ impl SettingsFormat for MaterialFormat {
         settings.contains_key(SHADER_KEY).then_some(settings)
     }
 
+    fn parameter_line(&self, identifier: &str) -> Option<String> {
+        Some(format!("- {identifier}:"))
+    }
+
     /// A reference to a shader also counts as a reference to its include.
     fn refers_to(&self, text: &str, file: &Path) -> bool {
         let is_include = file.extension().is_some_and(|ending| ending == "hlsl");

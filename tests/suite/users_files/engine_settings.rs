@@ -106,6 +106,33 @@ fn godots_ids_and_the_artists_settings_outlast_exports() {
 }
 
 #[test]
+fn a_value_that_was_set_in_the_engine_follows_its_parameter_to_a_new_name() {
+    let folder = with_rock();
+    let export =
+        || ["godot -o looks", "unity -o Assets"].map(|to| folder.run(&format!("export art --to {to}")).ok().err);
+    export();
+    let [shader, image] = ["rock.shader", "rock_albedo.png"].map(|asset| guid(&folder, &format!("Assets/{asset}")));
+    folder.write("looks/rock.tres", SAVED_BY_GODOT);
+    folder.write("Assets/rock.mat", SAVED_BY_UNITY.replace("SHADER", &shader).replace("IMAGE", &image));
+    let mut graph = rock(0.5, "");
+    for (old, new) in [("gain", "strength"), ("tint", "paint"), ("albedo", "skin")] {
+        graph = graph.replace(&format!("${old}"), &format!("${new}"));
+        graph = graph.replace(&format!("{old} = {{"), &format!("{new} = {{ former_names = ['first', '{old}'],"));
+    }
+    folder.write("art/rock.graph.toml", graph);
+    for _ in 0..2 {
+        assert!(!export().concat().contains("warning"));
+        let [tres, mat] = ["looks/rock.tres", "Assets/rock.mat"].map(|file| folder.read(file));
+        assert_mentions(&tres, &["/paint = Color(1, 0, 1, 1)", "/strength = 0.5", "/skin = ExtResource(\"2_p9q\")"]);
+        assert_mentions(&mat, &["- _paint: {r: 1, g: 0, b: 1, a: 1}", "- _strength: 0.5", "- _skin:", &image]);
+        assert!(
+            ["gain", "tint", "albedo =", "albedo:"].iter().all(|old| !tres.contains(old) && !mat.contains(old)),
+            "{tres}{mat}"
+        );
+    }
+}
+
+#[test]
 fn a_hand_made_material_is_no_export_and_keeps_its_uid_if_forced() {
     let standard =
         "[gd_resource type=\"StandardMaterial3D\" format=3 uid=\"uid://b7rock\"]\n\n[resource]\nmetallic = 1.0\n";
