@@ -18,11 +18,18 @@ pub struct DrawnTexture {
     pub identifier: String,
     /// The first input that names it.
     pub subject: Subject,
+    /// Whether the code may read more of a texel than its alpha.
+    pub reads_color: bool,
 }
 
 impl DrawnTexture {
     pub fn is_depth(&self) -> bool {
         matches!(self.source, RenderTexture::Builtin(Builtin::SceneDepth) | RenderTexture::Pass { is_depth: true, .. })
+    }
+
+    /// Whether the code may read a depth's grey, which takes a sphere around the scene. The depth nodes do not.
+    pub fn reads_grey(&self) -> bool {
+        self.is_depth() && self.reads_color
     }
 
     /// Whether it is the colour or the depth of what has been drawn so far.
@@ -64,6 +71,11 @@ impl OffscreenPass {
 }
 
 impl ExportModel {
+    /// Whether any pass may read a depth's grey.
+    pub fn reads_grey(&self) -> bool {
+        self.all_passes().flat_map(|pass| &pass.code.drawn).any(DrawnTexture::reads_grey)
+    }
+
     /// The drawn texture with this source, if any pass reads it.
     pub fn drawn(&self, source: &RenderTexture) -> Option<&DrawnTexture> {
         self.all_passes().flat_map(|pass| &pass.code.drawn).find(|drawn| drawn.source == *source)

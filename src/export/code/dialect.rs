@@ -98,6 +98,11 @@ pub trait Dialect: Sync {
     /// The sign that makes the language's Y derivative run down the screen.
     fn down(&self) -> &'static str;
 
+    /// The statement that discards a pixel.
+    fn discard(&self) -> &'static str {
+        "discard;"
+    }
+
     /// Whether the engine can supply this field. A node that reads an unsupported field is an error.
     fn has_scene_field(&self, field: SceneField) -> bool;
 

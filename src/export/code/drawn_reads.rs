@@ -22,6 +22,7 @@ impl Writer<'_, '_> {
         source: RenderTexture,
         sampler: SamplerDesc,
         access: Access<'_>,
+        is_for_alpha: bool,
     ) -> String {
         let source = match source {
             RenderTexture::Pass { id, .. } if self.depth_prepasses.contains(&id) => {
@@ -32,8 +33,12 @@ impl Writer<'_, '_> {
         let identifier = self.bindings.drawn_identifier(&source);
         let size = format!("msSize_{identifier}()");
         let read = |uv: &str, level: &str| format!("msRead_{identifier}({uv}, {level})");
-        if self.drawn.iter().all(|known| known.source != source) {
-            self.drawn.push(DrawnTexture { source, identifier: identifier.clone(), subject: bound.subject.clone() });
+        let reads_color = !is_for_alpha && !matches!(access, Access::Size { .. });
+        if let Some(known) = self.drawn.iter_mut().find(|known| known.source == source) {
+            known.reads_color |= reads_color;
+        } else {
+            let subject = bound.subject.clone();
+            self.drawn.push(DrawnTexture { source, identifier: identifier.clone(), subject, reads_color });
         }
         let (uv, level) = match access {
             Access::Size { level } => return self.drawn_helper("size", &[&size, level]),

@@ -137,6 +137,7 @@ impl<'w> Writer<'w, '_> {
             Expression::Derivative { axis, expr, .. } => {
                 let [across, down] = language.derivatives();
                 let value = self.expression(scope, expr);
+                self.has_x_derivative |= axis == DerivativeAxis::X;
                 match (axis, self.dialect.down()) {
                     (DerivativeAxis::X, _) => format!("{across}({value})"),
                     (DerivativeAxis::Y, "1.0") => format!("{down}({value})"),
@@ -207,6 +208,7 @@ impl<'w> Writer<'w, '_> {
             self.bound.extend(uniform.map(|uniform| uniform.identifier.clone()));
             return uniform.map(|uniform| self.dialect.read_uniform(uniform)).unwrap_or_default();
         }
+        scope.read_for_alpha = (index == 3).then_some(base);
         let whole = self.operand(scope, base, Precedence::Primary);
         let inner = self.type_of(scope, base);
         let ty = if let TypeInner::Pointer { base, .. } = inner { Some(*base) } else { scope.info[base].ty.handle() };

@@ -38,6 +38,8 @@ pub struct Scope<'m> {
     pub declared: FastSet<Handle<naga::LocalVariable>>,
     /// Whether a pointer to a variable goes to a call or a `let`, so that the variable may change between reads.
     pub has_aliasing: bool,
+    /// The expression that is about to be written for its fourth channel alone.
+    pub read_for_alpha: Option<Handle<Expression>>,
     pub body: String,
     pub depth: usize,
 }
@@ -104,6 +106,7 @@ impl<'w> Writer<'w, '_> {
             locals: FastMap::default(),
             declared: FastSet::default(),
             has_aliasing: false,
+            read_for_alpha: None,
             body: String::new(),
             depth: 1,
         };

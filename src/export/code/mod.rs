@@ -81,6 +81,8 @@ pub struct PassCode {
     pub reads_ambient: bool,
     /// Whether a node discards pixels.
     pub has_discard: bool,
+    /// Whether a node takes a derivative along X, whose sign a mirrored view turns.
+    pub has_x_derivative: bool,
 }
 
 /// The code of one pass with each stage on its own, since a WGSL module must bind all that its functions name.
@@ -132,6 +134,7 @@ struct Writer<'w, 'g> {
     drawn: Vec<DrawnTexture>,
     reads_ambient: bool,
     has_discard: bool,
+    has_x_derivative: bool,
     bindings: &'w mut Bindings<'g>,
     reads: &'w mut Reads,
     problems: &'w mut Vec<Diagnostic>,
@@ -216,6 +219,7 @@ impl PassCode {
             drawn: Vec::new(),
             reads_ambient: false,
             has_discard: false,
+            has_x_derivative: false,
             bindings,
             reads,
             problems,
@@ -262,6 +266,7 @@ impl PassCode {
             drawn: writer.drawn,
             reads_ambient: writer.reads_ambient,
             has_discard: writer.has_discard,
+            has_x_derivative: writer.has_x_derivative,
         }
     }
 }

@@ -148,7 +148,7 @@ impl<'w> Writer<'w, '_> {
             Statement::Continue => scope.line("continue;"),
             Statement::Kill => {
                 self.has_discard = true;
-                scope.line("discard;");
+                scope.line(self.dialect.discard());
             }
             Statement::Return { value: None } if scope.function.result.is_some() || scope.depth == 1 => {}
             Statement::Return { value } => {

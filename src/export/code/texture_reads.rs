@@ -132,6 +132,7 @@ impl<'w> Writer<'w, '_> {
             ),
             None => "0".to_owned(),
         };
+        let is_for_alpha = scope.read_for_alpha.take() == Some(handle);
         let (first, second, third);
         let (image, sampler, access) = match scope.function.expressions[handle] {
             Expression::ImageSample {
@@ -182,7 +183,7 @@ impl<'w> Writer<'w, '_> {
                 Some(StaticArgument::Sampler(sampler)) => reflection.samplers[sampler].desc,
                 _ => bound.sampler,
             };
-            return self.read_drawn(bound, source, sampler, access);
+            return self.read_drawn(bound, source, sampler, access, is_for_alpha);
         }
         let chooses_level = matches!(access, Access::Level { .. } | Access::Size { .. });
         let Some(position) = self.texture(image, sampler, chooses_level) else { return String::new() };

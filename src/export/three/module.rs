@@ -35,7 +35,7 @@ pub fn of_shader(model: &ExportModel) -> String {
         let mut in_order = Vec::from_iter(&model.offscreen);
         in_order.sort_by_key(|drawn| drawn.desc.phase);
         tables += &table("offscreen", in_order.into_iter().map(|drawn| offscreen(model, drawn)));
-        _ = writeln!(tables, "const READS_DEPTH_GREY = {};\n", drawn::any_reads_grey(model));
+        _ = writeln!(tables, "const READS_DEPTH_GREY = {};\n", model.reads_grey());
     }
     [NOTICE, &imports(model), "\n", &settings(model), &tables, &scripts::of(model)].concat()
 }

@@ -146,7 +146,7 @@ fn graph(model: &ExportModel, pass: &Pass, role: ShaderRole, stage: Stage) -> St
     for Member { field: name, ty } in &code.varyings {
         _ = writeln!(text, "varying {ty} msPassed_{name};");
     }
-    let has_derivatives = stage == Stage::Fragment && role.is_in_scene() && code.text.contains("dFdx(");
+    let has_derivatives = stage == Stage::Fragment && role.is_in_scene() && code.has_x_derivative;
     if has_derivatives || code.drawn.iter().any(DrawnTexture::is_of_scene) {
         text.push_str("// -1 in a mirror's view, which is drawn with left and right swapped.\n");
         text.push_str("uniform float msRightward;\n");

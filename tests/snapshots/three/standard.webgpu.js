@@ -849,7 +849,12 @@ function meshMaterial(pass, settings) {
 function materialOf(pass, uniforms) {
   const { name, blend, blending, transparent, depthFunc, depthWrite, lighting, sprite } = pass;
   const copies = {};
-  const settings = { uniforms, drawn: (source, renderer) => (copies[source] ??= viewportCopy(source, renderer)) };
+  const settings = {
+    uniforms,
+    drawn: (source, renderer) => (copies[source] ??= viewportCopy(source, renderer)),
+    // In a shadow map the frame's material is three.js's own.
+    subject: (frame) => ({ ...frame, material }),
+  };
   const material = (sprite ? spriteMaterial : meshMaterial)(pass, settings);
   const fog = lighting !== "unlit" && blend !== "additive";
   Object.assign(material, { name, blending, transparent, depthFunc, depthWrite, uniforms, fog });
@@ -866,7 +871,7 @@ function materialOf(pass, uniforms) {
   else if (lighting === "unlit") material.outputNode = output;
 
   const runFragmentStage = (builder, drawn = settings.drawn) => {
-    const shape = sprite ? spriteShape(builder, TSL.positionView) : meshShape(builder);
+    const shape = sprite ? spriteShape(builder, material, TSL.positionView) : meshShape(builder);
     runStage(builder, pass.fragment, { ...settings, drawn, shape, varyings: pass.varyings });
     return shape;
   };
@@ -879,7 +884,7 @@ function materialOf(pass, uniforms) {
   }, "void")();
   material.setupDiffuseColor = () => material.graphNode.toStack();
   if (pass.shadow === "none") material.maskShadowNode = TSL.bool(false);
-  if (pass.shadow === "clipped" && !sprite) {
+  if (pass.shadow === "clipped") {
     // three.js would draw the other side in a shadow map, where the graph may clip something else.
     material.shadowSide = material.side;
     material.maskShadowNode = TSL.Fn((builder) => {

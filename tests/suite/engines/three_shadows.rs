@@ -112,7 +112,7 @@ fn add_common_jobs(site: &mut Site) {
     ] {
         LIT.add_to(site, class, light, json!({}));
     }
-    for flag in [ONLY_MOVED, ONLY_CLIPPED, DISCARDED, OUTLINED, REFRACTING] {
+    for flag in [ONLY_MOVED, ONLY_CLIPPED, DISCARDED, OUTLINED, REFRACTING, SPRITE] {
         flag.add_to(site, "Mesh", "SpotLight", json!({}));
     }
 }
@@ -144,9 +144,7 @@ fn check(site: &Site) {
 fn in_webgl_shadows_follow_the_vertex_stage_and_clipping() {
     let mut site = Site::new(Runner::Three);
     add_common_jobs(&mut site);
-    for flag in [MOVED_BY_A_PASS, SPRITE] {
-        flag.add_to(&mut site, "Mesh", "SpotLight", json!({}));
-    }
+    MOVED_BY_A_PASS.add_to(&mut site, "Mesh", "SpotLight", json!({}));
     // A job with a renderer of its own also shows that a renderer's first frame is right.
     LIT.add_to(&mut site, "Mesh", "PointLight", json!({ "renderer": { "logarithmicDepthBuffer": true } }));
     LIT.add_to(&mut site, "Mesh", "SpotLight", json!({ "renderer": {}, "own_callback": true }));

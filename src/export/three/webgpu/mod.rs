@@ -48,6 +48,11 @@ impl Dialect for WebGpu {
         "1.0"
     }
 
+    /// `wgsl.rs` defines it, for a mesh or for an effect.
+    fn discard(&self) -> &'static str {
+        "msDiscard();"
+    }
+
     fn has_scene_field(&self, field: SceneField) -> bool {
         Three.has_scene_field(field)
     }

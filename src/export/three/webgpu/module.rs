@@ -9,7 +9,6 @@ use crate::export::code::{Member, PassCode};
 use crate::export::drawn::DrawnTexture;
 use crate::export::lighting::Lighting;
 use crate::export::model::{ExportModel, Pass};
-use crate::export::three::drawn::{any_reads_grey, reads_grey};
 use crate::export::three::module::{self as webgl, NOTICE, Property, add_on, settings, table};
 use crate::export::three::shaders::ShaderRole;
 use crate::export::three::text::{list, string, url};
@@ -69,7 +68,7 @@ fn loader_imports(model: &ExportModel) -> String {
 }
 
 fn scripts(model: &ExportModel) -> String {
-    let has_grey = any_reads_grey(model);
+    let has_grey = model.reads_grey();
     let scripts = [
         (true, include_str!("../web/common.js")),
         (has_grey, include_str!("../web/ground.js")),
@@ -107,7 +106,7 @@ fn pass(model: &ExportModel, pass: &Pass, role: ShaderRole) -> Option<Vec<Proper
         .iter()
         .zip(&pass.code.varyings)
         .map(|(own, Member { ty, .. })| format!("{{ name: {}, type: {} }}", string(&own.field), string(ty)));
-    let vertex = stages.vertex.at_vertex.as_ref().map(|_| stage(model, pass, role, &stages.vertex));
+    let vertex = stages.vertex.at_vertex.as_ref().map(|_| stage(model, role, &stages.vertex));
     let mut properties = webgl::pass(model, pass, role);
     properties.retain(|(name, _)| SHARED_PROPERTIES.contains(name));
     properties.extend([
@@ -117,12 +116,12 @@ fn pass(model: &ExportModel, pass: &Pass, role: ShaderRole) -> Option<Vec<Proper
         ("offsets", list(stages.vertex.offsets.iter().map(|offset| string(offset.port())))),
         ("varyings", list(varyings)),
         ("vertex", vertex.unwrap_or_else(|| "null".to_owned())),
-        ("fragment", stage(model, pass, role, &stages.fragment)),
+        ("fragment", stage(model, role, &stages.fragment)),
     ]);
     Some(properties)
 }
 
-fn stage(model: &ExportModel, pass: &Pass, role: ShaderRole, code: &PassCode) -> String {
+fn stage(model: &ExportModel, role: ShaderRole, code: &PassCode) -> String {
     let scene = code.scene.iter().map(|member| member.field).filter(|&field| wgsl::sets_scene_field(field));
     let surface = code.surface.iter().map(|member| member.field).filter(|&field| wgsl::sets_surface_field(field));
     let textures = model.textures.iter().map(|texture| &texture.identifier).filter(|&name| code.bound.contains(name));
@@ -130,7 +129,7 @@ fn stage(model: &ExportModel, pass: &Pass, role: ShaderRole, code: &PassCode) ->
         ("scene", list(scene.map(|field| string(field.name())))),
         ("surface", list(surface.map(|field| string(field.name())))),
         ("textures", list(textures.map(|identifier| string(identifier)))),
-        ("drawn", list(code.drawn.iter().map(|texture| drawn(pass, texture)))),
+        ("drawn", list(code.drawn.iter().map(drawn))),
         ("ambient", code.reads_ambient.to_string()),
         ("wgsl", format!("/* wgsl */ `\n{}`", wgsl::of_stage(model, code, role))),
     ];
@@ -139,12 +138,12 @@ fn stage(model: &ExportModel, pass: &Pass, role: ShaderRole, code: &PassCode) ->
 }
 
 /// With no offscreen passes, only the scene's own textures are read.
-fn drawn(pass: &Pass, texture: &DrawnTexture) -> String {
+fn drawn(texture: &DrawnTexture) -> String {
     let source = match texture.source {
         RenderTexture::Builtin(Builtin::SceneDepth) => "depth",
         RenderTexture::Builtin(Builtin::BlurredScene) => "blurred",
         _ => "color",
     };
-    let grey = if reads_grey(pass, texture) { ", grey: true" } else { "" };
+    let grey = if texture.reads_grey() { ", grey: true" } else { "" };
     format!("{{ identifier: {}, source: {}{grey} }}", string(&texture.identifier), string(source))
 }

@@ -46,10 +46,11 @@ pub fn of_stage(model: &ExportModel, code: &PassCode, role: ShaderRole) -> Strin
     }
     if role == ShaderRole::Effect {
         // An effect has a target of its own, where a discarded pixel must still be given the picture behind it.
-        text.extend(["var<private> msIsDiscarded: bool;\n\n", &code.text.replace("discard;", "msIsDiscarded = true;")]);
-    } else {
-        text.push_str(&code.text);
+        text.push_str("var<private> msIsDiscarded: bool;\n\nfn msDiscard() {\n    msIsDiscarded = true;\n}\n\n");
+    } else if code.has_discard {
+        text.push_str("fn msDiscard() {\n    discard;\n}\n\n");
     }
+    text.push_str(&code.text);
     _ = writeln!(text, "fn msEvaluate() -> {result} {{\n    let scene = msScene;\n    let surface = msSurface;");
     _ = writeln!(text, "    return {call};\n}}");
     text
