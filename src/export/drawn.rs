@@ -69,3 +69,27 @@ impl ExportModel {
         self.all_passes().flat_map(|pass| &pass.code.drawn).find(|drawn| drawn.source == *source)
     }
 }
+
+/// What follows the bracket that closes a call, given what follows the one that opens it.
+fn after_arguments(arguments: &str) -> &str {
+    let mut depth = 1;
+    let end = arguments.find(|letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        depth == 0
+    });
+    end.map_or("", |end| &arguments[end + 1..])
+}
+
+/// Whether a pass may read a depth's grey, which takes a sphere around the scene. The depth nodes only read its alpha.
+pub fn reads_grey(pass: &Pass, drawn: &DrawnTexture) -> bool {
+    let (text, call) = (&pass.code.text, format!("msRead_{}(", drawn.identifier));
+    let takes_alpha = |start: usize| {
+        let rest = after_arguments(&text[start + call.len()..]).strip_prefix(".w");
+        rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+    };
+    drawn.is_depth() && text.match_indices(&call).any(|(start, _)| !takes_alpha(start))
+}
+
+pub fn any_reads_grey(model: &ExportModel) -> bool {
+    model.all_passes().any(|pass| pass.code.drawn.iter().any(|drawn| reads_grey(pass, drawn)))
+}

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
+use super::mirror_view::MirrorView;
 use super::shader_passes::{Role, ShaderPass};
-use crate::compile::RenderPhase;
-use crate::export::drawn::DrawnTexture;
+use crate::compile::{RenderPhase, View};
+use crate::export::drawn::{DrawnTexture, reads_grey};
 use crate::export::model::ExportModel;
 use crate::graph::{Builtin, RenderTexture};
 use crate::library::PassKind;
@@ -42,6 +43,15 @@ fn has_levels(model: &ExportModel, drawn: &DrawnTexture) -> bool {
     drawn.pass(model).is_some_and(|pass| pass.desc.kind == PassKind::Mip)
 }
 
+/// A depth's texel, which has its grey only if the graph may read that.
+fn depth_texel(model: &ExportModel, shader: &ShaderPass<'_>, drawn: &DrawnTexture, distance: &str) -> String {
+    if !reads_grey(shader.pass, drawn) {
+        return format!("vec4(vec3(0.0), {distance})");
+    }
+    let is_mirror = drawn.pass(model).is_some_and(|pass| pass.desc.view == View::Mirror);
+    format!("msWithGrey({distance}, {})", if is_mirror { "msMirrorGreyRange" } else { "msGreyRange" })
+}
+
 /// The uniforms, and the functions through which the graph's code reads them.
 pub fn declarations(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
     let code = &shader.pass.code;
@@ -51,6 +61,9 @@ pub fn declarations(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
     }
     if code.drawn.iter().any(|drawn| has_levels(model, drawn)) {
         text.extend([include_str!("levels.gdshaderinc"), "\n"]);
+    }
+    if code.drawn.iter().any(|drawn| reads_grey(shader.pass, drawn)) {
+        text.extend([include_str!("grey.gdshaderinc"), "\n"]);
     }
     for drawn in &code.drawn {
         let name = uniform(drawn);
@@ -63,10 +76,13 @@ pub fn declarations(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
             (false, false) => "hint_default_transparent, filter_linear",
         };
         let level = if drawn.source == RenderTexture::Builtin(Builtin::BlurredScene) { "msLevel" } else { "0.0" };
-        let sample = format!("textureLod({name}, msUv, {level})");
+        let may_be_swapped = is_godots && MirrorView::of(shader).reads_screen;
+        let at = if may_be_swapped { "vec2(msRightward < 0.0 ? 1.0 - msUv.x : msUv.x, msUv.y)" } else { "msUv" };
+        let sample = format!("textureLod({name}, {at}, {level})");
         let mut size = format!("vec2(textureSize({name}, 0))");
         let read = match (is_godots, drawn.is_depth()) {
-            (true, true) => format!("vec4(vec3(0.0), msDistance({sample}.r, msDepthTerms))"),
+            (true, true) => depth_texel(model, shader, drawn, &format!("msDistance({sample}.r, msDepthTerms)")),
+            (false, true) => depth_texel(model, shader, drawn, &format!("{sample}.a")),
             (true, false) => format!("vec4(msLinear({sample}).rgb, 1.0)"),
             _ if has_levels(model, drawn) => {
                 size = format!("msRowSize({name})");
@@ -77,10 +93,16 @@ pub fn declarations(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
         let id = &drawn.identifier;
         _ = write!(
             text,
-            "uniform sampler2D {name} : {hint}, repeat_disable;\n\n\
-             vec2 msSize_{id}() {{\n    return {size};\n}}\n\n\
-             vec4 msRead_{id}(vec2 msUv, float msLevel) {{\n    return {read};\n}}\n\n"
+            "uniform sampler2D {name} : {hint}, repeat_disable;\n\nvec2 msSize_{id}() {{\n    return {size};\n}}\n\n"
         );
+        let mut body = format!("    return {read};\n");
+        if is_godots && shader.role.is_spatial() && drawn.source == RenderTexture::Builtin(Builtin::SceneColor) {
+            _ = write!(text, "vec4 msSample_{id}(vec2 msUv) {{\n{body}}}\n\n");
+            body = include_str!("screen_filter.gdshaderinc")
+                .replace("MS_SIZE", &format!("msSize_{id}"))
+                .replace("MS_SAMPLE", &format!("msSample_{id}"));
+        }
+        _ = write!(text, "vec4 msRead_{id}(vec2 msUv, float msLevel) {{\n{body}}}\n\n");
     }
     text
 }

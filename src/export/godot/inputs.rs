@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::mirror_view::{MirrorView, camera_field};
 use super::shader_passes::{Role, ShaderPass};
 use crate::compile::{Offset, View};
 use crate::diagnostic::{Diagnostic, Subject};
@@ -154,7 +155,6 @@ pub fn from_script(shader: &ShaderPass<'_>) -> String {
         ("float msStepTime = 0.0", shader.has_feedback),
         ("float msMipLevel = 0.0", shader.role == Role::Texture),
         ("float msFloorHeight = 0.0", shader.clips_at_floor),
-        ("mat4 msMirrorView = mat4(0.0)", shader.takes_mirrored_view()),
     ];
     uniforms.into_iter().filter(|(_, is_used)| *is_used).map(|(uniform, _)| format!("uniform {uniform};\n")).collect()
 }
@@ -165,13 +165,12 @@ pub fn warnings(model: &ExportModel) -> impl Iterator<Item = Diagnostic> {
         (SceneField::BoundsLow, "the mesh's box", "set `scene_bounds_low` and `scene_bounds_high` in the material"),
         (SceneField::GroundHeight, "the ground's height", "set `scene_ground_height` in the material"),
         (SceneField::LightFocus, "the scene's focus", "set `scene_focus` to its centre and radius"),
-        (SceneField::MorphWeights, "its blend shapes' weights", "set `scene_morph_weights_0_to_3` and `_4_to_7` too"),
     ];
     let has_mirror = model.offscreen.iter().any(|pass| pass.desc.view == View::Mirror);
     let is_read = move |field: SceneField| {
         model.all_passes().any(|pass| pass.code.reads_scene(field))
             && !(field == SceneField::GroundHeight && has_mirror)
-            && (field == SceneField::MorphWeights || model.extents.lacks(field))
+            && model.extents.lacks(field)
     };
     unknown.into_iter().filter(move |(field, ..)| is_read(*field)).map(|(_, what, help)| {
         let problem = Diagnostic::error(format!("Godot does not tell a shader {what}"));
@@ -190,7 +189,8 @@ pub enum Stage {
 /// The statements that declare and fill `scene` and `surface`.
 pub fn filling(shader: &ShaderPass<'_>, stage: Stage) -> String {
     let code = &shader.pass.code;
-    let mut text = if shader.role.is_full_screen() { full_screen_locals(shader.role) } else { String::new() };
+    let mut text =
+        if shader.role.is_full_screen() { full_screen_locals(shader.role) } else { MirrorView::of(shader).locals() };
     text.push_str("    MsScene scene;\n");
     for Member { field, .. } in &code.scene {
         let own = of_role(shader, *field, stage).map(|value| vec![value.to_owned()]);
@@ -232,7 +232,7 @@ fn of_role(shader: &ShaderPass<'_>, field: SceneField, stage: Stage) -> Option<&
     Some(match field {
         SceneField::Time if shader.has_feedback => "msStepTime",
         SceneField::MipLevel if role == Role::Texture => "msMipLevel",
-        SceneField::WorldToView if shader.takes_mirrored_view() => "msViewOf(VIEW_MATRIX, CAMERA_VISIBLE_LAYERS)",
+        _ if MirrorView::of(shader).reads_camera => return camera_field(field),
         _ if !is_sprite && !role.is_full_screen() => return None,
         SceneField::ObjectToWorld => "msObject",
         SceneField::WorldToObject => "inverse(msObject)",

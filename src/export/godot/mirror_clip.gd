@@ -15,6 +15,12 @@ const TOLERANCE := 0.001
 const MAX_TEXEL_WIDTH := 1.25
 ## An orthographic view's bands are seen in perspective, from this many times its size away.
 const PARALLEL_DISTANCE := 500.0
+## The curve with which depth fog starts as exponential fog does.
+const EXPONENTIAL_CURVE := 0.5
+## The mode comes first, since it resets the density.
+const FOG_SETTINGS := [
+	"fog_mode", "fog_density", "fog_depth_begin", "fog_depth_end", "fog_depth_curve"
+]
 
 
 ## The viewports that draw one view's colour and depth. Either may be missing.
@@ -55,7 +61,6 @@ func update(height: float) -> void:
 	var shown := 0
 	if _camera:
 		_projection = _camera.get_camera_projection()
-		objects.share_view(Projection(_camera.transform.affine_inverse()))
 		_measure_depth(unclipped)
 		shown = _aim_patches()
 	_set_drawn(unclipped, has_depth or shown > 0)
@@ -245,19 +250,48 @@ func _aim_band(patch: Patch, band: Rect2) -> void:
 		camera.keep_aspect = Camera3D.KEEP_HEIGHT
 		camera.set_frustum(band.size.y, Vector2(window.x, window.y), -window.z, _camera.far - window.z)
 	if patch.picture:
-		_match_surroundings(patch, is_parallel)
+		_match_sky(patch, is_parallel)
+		_match_fog(patch.picture.get_camera_3d().environment, middle, shift)
 	var scale := Basis.from_scale(Vector3(1.0 / band.size.x, -1.0 / band.size.y, 1.0))
 	var corner := Vector3(band.position.x, band.end.y, 0.0)
 	var to_uv := Transform3D(scale * axes.transposed(), -(scale * corner))
 	_set_overlays(patch, {"is_band": true, "floor_to_uv": Projection(to_uv)})
 
 
-## From as far away as a parallel band's camera, fog would hide everything and a sky be one colour.
-func _match_surroundings(patch: Patch, is_parallel: bool) -> void:
+## From as far away as a parallel band's camera, a sky would be one colour.
+func _match_sky(patch: Patch, is_parallel: bool) -> void:
 	var beyond := patches[0].picture
 	var environment := beyond.get_camera_3d().environment
 	var takes_sky := is_parallel and environment.background_mode == Environment.BG_SKY
-	var own := patch.picture.get_camera_3d().environment
-	own.fog_enabled = environment.fog_enabled and not is_parallel
 	patch.picture.transparent_bg = beyond.transparent_bg or takes_sky
 	_set_overlays(patch, {"backdrop": beyond.get_texture() if takes_sky else null})
+
+
+## Gives a band whose camera is shifted the fog that the mirror's camera sees. Only depth fog can
+## start at a distance, so its range is fitted at two points of the ray through the band's middle.
+func _match_fog(own: Environment, middle: Vector3, shift: Vector3) -> void:
+	var wanted := patches[0].picture.get_camera_3d().environment
+	if not wanted.fog_enabled:
+		return
+	for key: String in FOG_SETTINGS:
+		own.set(key, wanted.get(key))
+	if shift.is_zero_approx():
+		return
+	if wanted.fog_mode == Environment.FOG_MODE_EXPONENTIAL:
+		own.fog_mode = Environment.FOG_MODE_DEPTH
+		own.fog_density = 1.0
+		own.fog_depth_curve = EXPONENTIAL_CURVE
+	var first := _fog_progress(wanted, middle.length())
+	var second := _fog_progress(wanted, (middle - _camera.basis.z * _camera.size).length())
+	var length := _camera.size / maxf(second - first, 0.000001)
+	own.fog_depth_begin = middle.distance_to(shift) - first * length
+	own.fog_depth_end = own.fog_depth_begin + length
+
+
+## How far through its range, from 0 to 1, depth fog is as thick as [param fog] is at a distance.
+func _fog_progress(fog: Environment, away: float) -> float:
+	if fog.fog_mode == Environment.FOG_MODE_DEPTH:
+		return (away - fog.fog_depth_begin) / maxf(fog.fog_depth_end - fog.fog_depth_begin, TOLERANCE)
+	var smoothed := pow(1.0 - exp(-fog.fog_density * away), 1.0 / EXPONENTIAL_CURVE)
+	# The inverse of smoothstep.
+	return 0.5 - sin(asin(1.0 - 2.0 * smoothed) / 3.0)

@@ -8,6 +8,14 @@ const SEE_THROUGH_WORDS := (
 	"\\bALPHA\\b|hint_(screen|depth)_texture|blend_(add|sub|mul)|depth_draw_never|depth_test_"
 )
 
+
+## What a GridMap has under the floor. It is found again when [member state] changes.
+class Cells:
+	var state := []
+	var box := AABB()
+	var is_see_through := false
+
+
 ## The mirror's material. Its meshes are hidden from the mirror already.
 var material: ShaderMaterial
 ## The box around what is in view under the floor. It has no volume if nothing is.
@@ -21,10 +29,13 @@ var _see_through_words := RegEx.create_from_string(SEE_THROUGH_WORDS)
 var _see_through_shaders: Dictionary[Shader, bool] = {}
 var _new_objects: Array = []
 var _view_readers: Dictionary[Material, bool] = {}
+## By instance id. The rendering server does not list these.
+var _grid_maps: Dictionary[int, Cells] = {}
 
 
 func _ready() -> void:
-	_new_objects = get_viewport().find_children("*", "GeometryInstance3D", true, false)
+	for node in get_viewport().find_children("*", "Node3D", true, false):
+		_note_object(node)
 	get_tree().node_added.connect(_note_object)
 
 
@@ -36,21 +47,93 @@ func search(camera: Camera3D, reach: float, height: float) -> void:
 	see_through = AABB()
 	for object in _candidates(reach):
 		var box := _part_under_floor(object)
-		if box.has_volume():
-			sunken = sunken.merge(box) if sunken.has_volume() else box
-			if _is_see_through(object):
-				see_through = see_through.merge(box) if see_through.has_volume() else box
+		if _is_in_view(box):
+			_add(box, _is_see_through(object))
+	for id: int in _grid_maps.keys():
+		var map := instance_from_id(id) as Node3D
+		if not map:
+			_grid_maps.erase(id)
+		# Its meshes are all on the first layer.
+		elif _is_drawn(map, 1) and map.mesh_library:
+			var cells := _grid_maps[id]
+			_update_cells(cells, map)
+			if _is_in_view(cells.box):
+				_add(cells.box, cells.is_see_through)
 
 
-## Gives the mirror's view to the materials that read the camera's axes, as a matcap does.
-func share_view(view: Projection) -> void:
+## Gives the mirror's view to the materials that read the camera, as a matcap does.
+func share_view(uniforms: Dictionary) -> void:
 	for object: GeometryInstance3D in _new_objects.filter(is_instance_valid):
-		for own in _passes_of(object):
-			if own is ShaderMaterial and own.shader and own.shader.code.contains("msMirrorView"):
-				_view_readers[own] = true
+		_note_view_readers(_passes_of(object))
 	_new_objects.clear()
 	for reader: ShaderMaterial in _view_readers:
-		reader.set_shader_parameter(&"msMirrorView", view)
+		for key: String in uniforms:
+			reader.set_shader_parameter(key, uniforms[key])
+
+
+func _note_view_readers(passes: Array[Material]) -> void:
+	for own in passes:
+		if own is ShaderMaterial and own.shader and own.shader.code.contains("msMirrorView"):
+			_view_readers[own] = true
+
+
+func _add(box: AABB, is_see_through: bool) -> void:
+	sunken = _merged(sunken, box)
+	if is_see_through:
+		see_through = _merged(see_through, box)
+
+
+func _merged(whole: AABB, box: AABB) -> AABB:
+	return whole.merge(box) if whole.has_volume() else box
+
+
+func _is_drawn(node: Node3D, layers: int) -> bool:
+	var is_shown := node.is_inside_tree() and node.is_visible_in_tree()
+	return is_shown and layers & _camera.cull_mask and node.get_viewport() == get_viewport()
+
+
+func _is_in_view(box: AABB) -> bool:
+	var hides := func(side: Plane) -> bool: return side.is_point_over(box.get_support(-side.normal))
+	return box.has_volume() and not _camera.get_frustum().any(hides)
+
+
+func _is_mirror(materials: Array) -> bool:
+	return materials.all(func(own: Material) -> bool: return own == material)
+
+
+## No signal tells of a changed cell, so the stored cells are compared.
+func _update_cells(cells: Cells, map: Node3D) -> void:
+	var state := [map.data.hash(), map.global_transform, map.mesh_library, map.cell_size, _height]
+	if state == cells.state:
+		return
+	cells.state = state
+	cells.box = AABB()
+	cells.is_see_through = false
+	for item: int in map.mesh_library.get_item_list():
+		var mesh: Mesh = map.mesh_library.get_item_mesh(item)
+		if mesh:
+			_note_view_readers(_with_next_passes(_surface_materials(mesh)))
+	var boxes := _sunken_cells(map)
+	for mesh in boxes:
+		var materials := _surface_materials(mesh)
+		if not _is_mirror(materials):
+			cells.box = _merged(cells.box, _under_floor(boxes[mesh], TOLERANCE))
+			cells.is_see_through = cells.is_see_through or _with_next_passes(materials).any(_skips_depth)
+
+
+## For each mesh, the box around those of its cells that reach under the floor.
+func _sunken_cells(map: Node3D) -> Dictionary[Mesh, AABB]:
+	var boxes: Dictionary[Mesh, AABB] = {}
+	var to_world := map.global_transform
+	# Each cell's transform is followed by its mesh.
+	var placed: Array = map.get_meshes()
+	for index in range(0, placed.size(), 2):
+		var placement: Transform3D = placed[index]
+		var mesh: Mesh = placed[index + 1]
+		var box := to_world * placement * mesh.get_aabb()
+		if box.position.y < _height - TOLERANCE:
+			boxes[mesh] = box.merge(boxes.get(mesh, box))
+	return boxes
 
 
 ## The objects that the mirror's camera draws, and that may reach under the floor.
@@ -62,14 +145,12 @@ func _candidates(reach: float) -> Array[GeometryInstance3D]:
 		return objects
 	for id in RenderingServer.instances_cull_aabb(below, _camera.get_world_3d().scenario):
 		var object := instance_from_id(id) as GeometryInstance3D
-		var is_drawn := object and object.layers & _camera.cull_mask and object.is_visible_in_tree()
-		if is_drawn and object.get_viewport() == get_viewport() and not object.has_meta(&"matsmith"):
-			if not _materials_of(object).all(func(own: Material) -> bool: return own == material):
+		if object and _is_drawn(object, object.layers) and not object.has_meta(&"matsmith"):
+			if not _is_mirror(_materials_of(object)):
 				objects.append(object)
 	return objects
 
 
-## It has no volume if the object is above the floor, or out of view.
 func _part_under_floor(object: GeometryInstance3D) -> AABB:
 	var own := object.custom_aabb if object.custom_aabb.has_surface() else object.get_aabb()
 	# An emitter's box is far larger than its particles, and mostly crosses a floor that they do not.
@@ -81,15 +162,17 @@ func _part_under_floor(object: GeometryInstance3D) -> AABB:
 		skeleton = object.get_node_or_null(object.skeleton) as Skeleton3D
 	for bone in skeleton.get_bone_count() if skeleton else 0:
 		box = box.expand(skeleton.global_transform * skeleton.get_bone_global_pose(bone).origin)
+	# A posed mesh reaches beyond its bones.
+	return _under_floor(box, 0.25 * box.get_longest_axis_size() if skeleton else TOLERANCE)
+
+
+## It has no volume if the box is above the floor. The margin gives a flat one some.
+func _under_floor(box: AABB, margin: float) -> AABB:
 	if box.position.y >= _height - TOLERANCE:
 		return AABB()
-	# A posed mesh reaches beyond its bones, and a flat one has no volume.
-	box = box.grow(0.25 * box.get_longest_axis_size() if skeleton else TOLERANCE)
-	box.size.y = minf(box.size.y, _height - box.position.y)
-	for side in _camera.get_frustum():
-		if side.is_point_over(box.get_support(-side.normal)):
-			return AABB()
-	return box
+	var part := box.grow(margin)
+	part.size.y = minf(part.size.y, _height - part.position.y)
+	return part
 
 
 ## Null stands for Godot's default, or for one that this kind of node does not tell.
@@ -99,15 +182,22 @@ func _materials_of(object: GeometryInstance3D) -> Array:
 	if object is MeshInstance3D:
 		return range(object.get_surface_override_material_count()).map(object.get_active_material)
 	if object is MultiMeshInstance3D and object.multimesh and object.multimesh.mesh:
-		var mesh: Mesh = object.multimesh.mesh
-		return range(mesh.get_surface_count()).map(mesh.surface_get_material)
+		return _surface_materials(object.multimesh.mesh)
 	return [object.material if "material" in object else null]
+
+
+func _surface_materials(mesh: Mesh) -> Array:
+	return range(mesh.get_surface_count()).map(mesh.surface_get_material)
 
 
 ## Those of its surfaces, its overlay and their next passes.
 func _passes_of(object: GeometryInstance3D) -> Array[Material]:
+	return _with_next_passes(_materials_of(object) + [object.material_overlay])
+
+
+func _with_next_passes(materials: Array) -> Array[Material]:
 	var passes: Array[Material] = []
-	for own: Material in _materials_of(object) + [object.material_overlay]:
+	for own: Material in materials:
 		while own:
 			passes.append(own)
 			own = own.next_pass
@@ -140,3 +230,6 @@ func _skips_depth(own: Material) -> bool:
 func _note_object(node: Node) -> void:
 	if node is GeometryInstance3D:
 		_new_objects.append(node)
+	# Godot may be built without this class.
+	elif node.is_class("GridMap"):
+		_grid_maps[node.get_instance_id()] = Cells.new()

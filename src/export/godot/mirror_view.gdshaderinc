@@ -1,8 +1,12 @@
-// Godot's cameras cannot be mirrored, and some of a mirror's look straight up. This is the view that they stand for.
-mat4 msViewOf(mat4 msOwn, uint msLayers) {
-    if ((msLayers >> 28u & 7u) != 5u) {
-        return msOwn;
-    }
-    mat4 msRows = transpose(msOwn[1][2] < -0.99999 && msMirrorView[3][3] > 0.0 ? msMirrorView : msOwn);
-    return transpose(mat4(-msRows[0], msRows[1], msRows[2], msRows[3]));
+struct msCameraState {
+    mat4 msView;
+    mat4 msClip;
+    vec3 msEye;
+    vec2 msRange;
+};
+
+msCameraState msUnswapped(msCameraState msOwn) {
+    mat4 msSwap = mat4(1.0);
+    msSwap[0][0] = msRightward;
+    return msCameraState(msSwap * msOwn.msView, msSwap * msOwn.msClip * msSwap, msOwn.msEye, msOwn.msRange);
 }

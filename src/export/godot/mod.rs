@@ -5,6 +5,7 @@ mod drawn;
 mod inputs;
 mod lighting;
 mod merging;
+mod mirror_view;
 mod resources;
 mod script;
 mod shader;
@@ -60,9 +61,18 @@ impl Dialect for Godot {
             let snaps = texture.is_sprite && texture.filter == Filter::Nearest;
             if snaps { format!("msSnapped({wrapped}, textureSize({name}, 0))") } else { wrapped }
         };
+        let at_level = |uv: &str, level: String| Access::Level { uv: &at(uv), level: &level }.glsl(name);
+        let nearest_level =
+            |across: &str, down: &str| format!("msNearestLevel({across}, {down}, textureSize({name}, 0))");
+        let is_nearest = chooses_nearest_level(texture);
         let read = match access {
+            Access::Sample { uv } if is_nearest => {
+                at_level(uv, nearest_level(&format!("dFdx({uv})"), &format!("dFdy({uv})")))
+            }
+            Access::Gradient { uv, across, down } if is_nearest => at_level(uv, nearest_level(across, down)),
+            Access::Level { uv, level } if is_nearest => at_level(uv, format!("ceil(({level}) - 0.5)")),
             Access::Sample { uv } if at(uv) != uv => format!("textureGrad({name}, {}, dFdx({uv}), dFdy({uv}))", at(uv)),
-            Access::Level { uv, level } => Access::Level { uv: &at(uv), level }.glsl(name),
+            Access::Level { uv, level } => at_level(uv, level.to_owned()),
             Access::Gradient { uv, across, down } => Access::Gradient { uv: &at(uv), across, down }.glsl(name),
             Access::Sample { .. } | Access::Load { .. } => access.glsl(name),
             Access::Size { .. } => return access.glsl(name),
@@ -112,6 +122,11 @@ impl Dialect for Godot {
         problems.extend(model.textures.iter().filter_map(filtering_warning));
         problems
     }
+}
+
+/// Whether it has the nearest filter and Godot's own mip levels. A sprite's levels are up to its node.
+fn chooses_nearest_level(texture: &Texture) -> bool {
+    texture.filter == Filter::Nearest && texture.layout == Layout::Plain && !texture.is_sprite
 }
 
 fn sprite_refusal(model: &ExportModel) -> Option<Diagnostic> {

@@ -6,6 +6,7 @@ const MIRROR_LAYER := 1 << 28
 const USER_LAYERS := (1 << 20) - 1
 const OBJECT_LAYERS := 8
 const NO_CULLING := 16384.0
+const MORPH_WEIGHTS := ["scene_morph_weights_0_to_3", "scene_morph_weights_4_to_7"]
 
 ## The material whose parameters the passes use, and which is given their textures.
 @export var material: ShaderMaterial
@@ -74,9 +75,16 @@ func _build() -> void:
 		_adopt(_last_viewport)
 	for position_in_order in EFFECTS.size():
 		_add_effect(EFFECTS[position_in_order], position_in_order)
-	for reader in _materials + _chain():
-		for key in _textures:
-			reader.set_shader_parameter(key, _textures[key])
+	for key in _textures:
+		_share(key, _textures[key])
+	if SCENE_SPHERE:
+		var sphere: RefCounted = _instance_of(SCENE_SPHERE)
+		var is_users := func(node: Node) -> bool: return not node.has_meta(&"matsmith")
+		sphere.objects = _scene_nodes("GeometryInstance3D").filter(is_users)
+		_updates.append(_share_grey_ranges.bind(sphere))
+	if MORPH_WEIGHTS[0] in PARAMETERS:
+		for source in _scene_nodes("MeshInstance3D").filter(_morphs_with_material).slice(0, 1):
+			_updates.append(_share_morph_weights.bind(weakref(source)))
 
 
 func _adopt(node: Node) -> void:
@@ -99,24 +107,56 @@ func _material_of(shader: Shader) -> ShaderMaterial:
 	return made
 
 
+func _share(key: StringName, value: Variant) -> void:
+	for reader in _materials + _chain():
+		reader.set_shader_parameter(key, value)
+
+
+func _share_grey_ranges(sphere: RefCounted) -> void:
+	var camera := get_viewport().get_camera_3d()
+	if camera:
+		sphere.update(global_position.y)
+		_share(&"msGreyRange", sphere.grey_range(camera.get_camera_transform()))
+		_share(&"msMirrorGreyRange", sphere.grey_range(_reflected(camera.get_camera_transform())))
+
+
+func _morphs_with_material(source: MeshInstance3D) -> bool:
+	var surfaces := range(source.get_surface_override_material_count())
+	return material in surfaces.map(source.get_active_material) and source.get_blend_shape_count() > 0
+
+
+func _share_morph_weights(original: WeakRef) -> void:
+	var source: MeshInstance3D = original.get_ref()
+	if not source:
+		return
+	for row in MORPH_WEIGHTS.size():
+		var weights := Vector4.ZERO
+		for column in mini(source.get_blend_shape_count() - 4 * row, 4):
+			weights[column] = source.get_blend_shape_value(4 * row + column)
+		_share(MORPH_WEIGHTS[row], weights)
+
+
 func _share_parameters() -> void:
 	var camera := get_viewport().get_camera_3d()
 	var half := Vector2(_size) / mini(_size.x, _size.y)
 	var clip := Projection.create_orthogonal(-half.x, half.x, -half.y, half.y, -1.0, 1.0)
 	if camera:
 		clip = camera.get_camera_projection()
-	var halved := Projection(Transform3D(Basis.from_scale(Vector3(1, 1, 0.5)), Vector3(0, 0, 0.5)))
 	var eye := camera.get_camera_transform() if camera else Transform3D()
-	for reader in _materials + _chain():
-		reader.set_shader_parameter(&"msCameraView", Projection(eye.affine_inverse()))
-		reader.set_shader_parameter(&"msCameraClip", halved * clip)
-		reader.set_shader_parameter(&"msStepTime", _step / STEPS_PER_SECOND)
-		if PASSES.any(func(described: Dictionary) -> bool: return described.is_mirror):
-			reader.set_shader_parameter(&"scene_ground_height", global_position.y)
-			reader.set_shader_parameter(&"msFloorHeight", global_position.y)
+	_share(&"msCameraView", Projection(eye.affine_inverse()))
+	_share(&"msCameraClip", _with_unit_depth(clip))
+	_share(&"msStepTime", _step / STEPS_PER_SECOND)
+	if PASSES.any(func(described: Dictionary) -> bool: return described.is_mirror):
+		_share(&"scene_ground_height", global_position.y)
+		_share(&"msFloorHeight", global_position.y)
 	for key: String in PARAMETERS:
 		for reader in _materials:
 			reader.set_shader_parameter(key, material.get_shader_parameter(key))
+
+
+## A graph's depth runs from 0 to 1, and a camera's from -1.
+func _with_unit_depth(clip: Projection) -> Projection:
+	return Projection(Transform3D(Basis.from_scale(Vector3(1, 1, 0.5)), Vector3(0, 0, 0.5))) * clip
 
 
 func _advance() -> void:
@@ -280,8 +320,19 @@ func _add_clip(described: Dictionary, unclipped: SubViewport, layers: int) -> Re
 		var picture := _picture_view(described, unused, world, layers) if described.color else null
 		var data := _depth_view(described, unused, world, layers) if described.depth else null
 		clip.add_patch(picture, data)
-	_updates.append(func() -> void: clip.update(global_position.y))
+	_updates.append(_update_clip.bind(clip))
 	return clip
+
+
+func _update_clip(clip: RefCounted) -> void:
+	clip.update(global_position.y)
+	var camera: Camera3D = clip.unclipped.get_camera_3d()
+	if camera:
+		clip.objects.share_view({
+			"msMirrorView": Projection(camera.transform.affine_inverse()),
+			"msMirrorClip": _with_unit_depth(camera.get_camera_projection()),
+			"msMirrorRange": Vector2(camera.near, camera.far),
+		})
 
 
 ## A script's constant is null in an export that does not need it, where `new` would not compile.
@@ -368,8 +419,7 @@ func _follow(camera: Camera3D, described: Dictionary, layers: int) -> void:
 		return
 	var eye := main.get_camera_transform()
 	if described.is_mirror:
-		var flip := Basis.from_scale(Vector3(1, -1, 1))
-		eye = Transform3D(flip, Vector3(0, 2.0 * global_position.y, 0)) * eye
+		eye = _reflected(eye)
 		# A mirrored camera would turn faces inside out, so the picture is mirrored back afterwards.
 		eye.basis.x = -eye.basis.x
 	camera.transform = eye
@@ -380,6 +430,11 @@ func _follow(camera: Camera3D, described: Dictionary, layers: int) -> void:
 		layers |= MIRROR_LAYER
 	var is_chosen: bool = described.objects and not described.shaders
 	camera.cull_mask = layers | (0 if is_chosen else (main.cull_mask & USER_LAYERS) | 1)
+
+
+func _reflected(eye: Transform3D) -> Transform3D:
+	var flip := Basis.from_scale(Vector3(1, -1, 1))
+	return Transform3D(flip, Vector3(0, 2.0 * global_position.y, 0)) * eye
 
 
 func _quad(with: Material, layers: int) -> MeshInstance3D:

@@ -30,6 +30,24 @@ bool hits_box(vec3 start, vec3 direction) {
     return max(max(entries.x, entries.y), max(entries.z, 0.0)) <= min(min(exits.x, exits.y), exits.z);
 }
 
+// A band's texels do not line up with the mirror's pixels, so filtering would blur its edges. Of the four texels
+// around a point, this is the one most like their blend, which also keeps a magnified edge from forming steps.
+vec4 sharp_sample(vec2 at) {
+    vec2 texels = vec2(textureSize(picture, 0));
+    vec4 blend = textureLod(picture, at, 0.0);
+    vec4 best = blend;
+    float least = 1e30;
+    for (int corner = 0; corner < 4; corner++) {
+        vec2 texel = floor(at * texels - 0.5) + vec2(float(corner % 2), float(corner / 2));
+        vec4 own = texelFetch(picture, ivec2(clamp(texel, vec2(0.0), texels - 1.0)), 0);
+        if (distance(own, blend) < least) {
+            least = distance(own, blend);
+            best = own;
+        }
+    }
+    return best;
+}
+
 void fragment() {
     vec2 at = vec2(1.0 - UV.x, UV.y);
     vec3 start = unprojected(at, -1.0);
@@ -45,6 +63,6 @@ void fragment() {
     if (!is_hidden) {
         discard;
     }
-    vec4 drawn = textureLod(picture, at, 0.0);
+    vec4 drawn = sharp_sample(at);
     COLOR = is_depth ? depth_texel(textureLod(data, at, 0.0)) : color_texel(drawn + (1.0 - drawn.a) * behind);
 }

@@ -8,16 +8,27 @@ use super::resources::quoted;
 use super::shader_passes::{Role, ShaderPass};
 use crate::compile::{PassDesc, RenderPhase, View, identifier};
 use crate::diagnostic::{Diagnostic, Subject};
-use crate::export::drawn::OffscreenPass;
+use crate::export::drawn::{OffscreenPass, any_reads_grey};
 use crate::export::model::ExportModel;
 use crate::graph::{Builtin, Domain, OUTPUT, RenderTexture};
-use crate::library::{PassKind, title_of};
+use crate::library::{PassKind, SceneField, title_of};
 
 /// The most pixels by which the script pads UV islands. It searches a square round each empty texel.
 const MAX_PADDING: u32 = 16;
 
 pub fn is_needed(model: &ExportModel) -> bool {
-    !model.effects.is_empty() || !model.offscreen.is_empty()
+    reason(model).is_some()
+}
+
+/// What needs the script, as the start of a sentence.
+fn reason(model: &ExportModel) -> Option<&'static str> {
+    let reads_weights = model.all_passes().any(|pass| pass.code.reads_scene(SceneField::MorphWeights));
+    let reasons = [
+        ("its passes need", !model.effects.is_empty() || !model.offscreen.is_empty()),
+        ("its morph weights need", reads_weights && model.domain == Domain::Surface),
+        ("its depth's grey needs", any_reads_grey(model)),
+    ];
+    reasons.into_iter().find_map(|(reason, holds)| holds.then_some(reason))
 }
 
 /// Whether the meshes read a pass, and so must be hidden from the passes' cameras.
@@ -136,6 +147,7 @@ pub fn files(model: &ExportModel) -> Vec<(String, String)> {
         ("patch.gdshader", on_canvas(include_str!("patch.gdshaderinc")), clips),
         ("mirror_clip.gd", include_str!("mirror_clip.gd").to_owned(), clips),
         ("mirror_objects.gd", include_str!("mirror_objects.gd").to_owned(), clips),
+        ("scene_sphere.gd", include_str!("scene_sphere.gd").to_owned(), any_reads_grey(model)),
     ];
     let mut files = Vec::new();
     for (ending, code, is_used) in helpers {
@@ -168,8 +180,8 @@ pub fn scene(shader: &ExportModel, material: &ExportModel) -> String {
 /// What the script cannot draw, and what the user must set up for it.
 pub fn refusals(model: &ExportModel) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
-    if is_needed(model) && model.domain != Domain::Screen {
-        let problem = Diagnostic::error("its passes need a node in the Godot scene")
+    if let Some(reason) = reason(model).filter(|_| model.domain != Domain::Screen) {
+        let problem = Diagnostic::error(format!("{reason} a node in the Godot scene"))
             .help(format!("add `{}.tscn` to the scene, as well as assigning the material", model.name));
         problems.push(problem.on(Subject::node(OUTPUT)).into_warning());
     }

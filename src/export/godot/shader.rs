@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::inputs::{self, Stage, Varying};
+use super::mirror_view::MirrorView;
 use super::shader_passes::{Role, ShaderPass};
 use super::uniforms::{self, commented};
 use super::{drawn, lighting, script};
@@ -10,7 +11,6 @@ use crate::compile::{Blend, Offset, Wrap};
 use crate::export::code::Member;
 use crate::export::lighting::Lighting;
 use crate::export::model::ExportModel;
-use crate::library::SceneField;
 
 /// The script's cameras have layer 31 and not layer 30. Godot's own, as for shadows, may have every layer.
 const HIDE_FROM_PASSES: &str =
@@ -35,15 +35,16 @@ pub fn text(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
     }
     let kind = if role.is_spatial() { "spatial" } else { "canvas_item" };
     _ = write!(text, "shader_type {kind};\nrender_mode {};\n\n", shader.render_modes());
-    let reads_projection = code.reads_scene(SceneField::ViewToClip) || code.reads_scene(SceneField::ClipRange);
+    let mirror_view = MirrorView::of(shader);
     // In Godot nothing can shadow a uniform, so every name in these helpers has a capital, and no uniform does.
     let helpers = [
         (include_str!("spatial.gdshaderinc"), role.is_spatial()),
         (include_str!("canvas.gdshaderinc"), !role.is_spatial()),
         (include_str!("unit.gdshaderinc"), true),
         (include_str!("mirror.gdshaderinc"), model.textures.iter().any(|texture| texture.wrap == Wrap::Mirror)),
+        (include_str!("nearest.gdshaderinc"), model.textures.iter().any(super::chooses_nearest_level)),
         (include_str!("normal_map.gdshaderinc"), model.textures.iter().any(|texture| texture.is_normal_map)),
-        (include_str!("camera.gdshaderinc"), role == Role::QuadEffect || (role.is_spatial() && reads_projection)),
+        (include_str!("camera.gdshaderinc"), matches!(role, Role::QuadEffect | Role::Uv) || mirror_view.reads_camera),
         (include_str!("full_screen.gdshaderinc"), role.is_full_screen()),
         (include_str!("sprite.gdshaderinc"), role == Role::Sprite),
         (include_str!("signed.gdshaderinc"), matches!(role, Role::Uv | Role::Override)),
@@ -54,12 +55,9 @@ pub fn text(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
         }
     }
     text += &uniforms::declarations(model, &inputs::settings(model));
-    let drawn = inputs::from_script(shader) + &drawn::declarations(model, shader);
+    let drawn = inputs::from_script(shader) + &mirror_view.declarations() + &drawn::declarations(model, shader);
     if !drawn.is_empty() {
         _ = write!(text, "group_uniforms Matsmith;\n{drawn}");
-    }
-    if shader.takes_mirrored_view() {
-        text.extend(["\n", include_str!("mirror_view.gdshaderinc"), "\n"]);
     }
     for Varying { ty, name, .. } in mesh_varyings(shader) {
         _ = writeln!(text, "varying {ty} {name};");
@@ -74,7 +72,7 @@ pub fn text(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
     _ = write!(
         text,
         "\n{}void vertex() {{\n{}}}\n\nvoid fragment() {{\n{}}}\n",
-        code.text,
+        mirror_view.graph_code(&code.text),
         vertex(model, shader),
         fragment(model, shader)
     );
@@ -90,6 +88,7 @@ fn vertex(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
     let role = shader.role;
     let mut text: String =
         mesh_varyings(shader).map(|Varying { name, value, .. }| format!("    {name} = {value};\n")).collect();
+    text += MirrorView::of(shader).at_vertex();
     if role == Role::Sprite {
         text += include_str!("sprite_vertex.gdshaderinc");
     }

@@ -3,10 +3,9 @@
 use crate::compile::{Blend, Cull, DepthTest, Offset, RenderState, View};
 use crate::diagnostic::Diagnostic;
 use crate::export::drawn::OffscreenPass;
-use crate::export::lighting::Lighting;
 use crate::export::model::{ExportModel, Pass};
 use crate::graph::{Builtin, Domain, OUTPUT};
-use crate::library::{PassKind, SceneField};
+use crate::library::PassKind;
 
 /// The lowest `render_priority`.
 const FIRST: i32 = -128;
@@ -154,16 +153,6 @@ impl<'d> ShaderPass<'d> {
         let effects = Self::effects(model).into_iter().filter(|effect| effect.pass.id != OUTPUT);
         let offscreen = model.offscreen.iter().flat_map(|offscreen| Self::offscreen(model, offscreen));
         Self::chain(model).into_iter().chain(effects).chain(offscreen).collect()
-    }
-
-    /// Whether a mirror must give it the axes of the mirrored view, as for a matcap. One that also reads the projection
-    /// keeps those of Godot's camera, which the projection is for. `light()` cannot tell which camera it is in.
-    pub fn takes_mirrored_view(&self) -> bool {
-        let code = &self.pass.code;
-        matches!(self.role, Role::Mesh | Role::Override)
-            && self.pass.lighting != Lighting::Custom
-            && code.reads_scene(SceneField::WorldToView)
-            && !code.reads_scene(SceneField::ViewToClip)
     }
 
     pub fn render_modes(&self) -> String {

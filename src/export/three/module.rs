@@ -8,7 +8,7 @@ use super::text::{list, string, url};
 use super::{drawn, lighting, scripts, shaders};
 use crate::compile::{Blend, Cull, DepthTest, Filter, View, Wrap};
 use crate::export::code::{Language, Layout, float};
-use crate::export::drawn::OffscreenPass;
+use crate::export::drawn::{OffscreenPass, any_reads_grey};
 use crate::export::model::{ExportModel, ParamUi, Pass, Texture, Uniform};
 use crate::graph::{Domain, OUTPUT};
 use crate::library::{PassKind, Type};
@@ -35,7 +35,7 @@ pub fn of_shader(model: &ExportModel) -> String {
         let mut in_order = Vec::from_iter(&model.offscreen);
         in_order.sort_by_key(|drawn| drawn.desc.phase);
         tables += &table("offscreen", in_order.into_iter().map(|drawn| offscreen(model, drawn)));
-        _ = writeln!(tables, "const READS_DEPTH_GREY = {};\n", drawn::any_reads_grey(model));
+        _ = writeln!(tables, "const READS_DEPTH_GREY = {};\n", any_reads_grey(model));
     }
     [NOTICE, &imports(model), "\n", &settings(model), &tables, &scripts::of(model)].concat()
 }

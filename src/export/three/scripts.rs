@@ -1,6 +1,7 @@
 //! The fixed scripts that follow a module's tables. A module has only those that its graph needs.
 
-use super::{drawn, shadows};
+use super::shadows;
+use crate::export::drawn::any_reads_grey;
 use crate::export::model::ExportModel;
 use crate::graph::Domain;
 use crate::library::PassKind;
@@ -18,7 +19,7 @@ pub fn of(model: &ExportModel) -> String {
     let has = |kind: PassKind| model.offscreen.iter().any(|pass| pass.desc.kind == kind);
     let has_view = has(PassKind::Scene) || has(PassKind::Depth);
     let shaping_pass = shadows::shaping_pass(model);
-    let reads_grey = drawn::any_reads_grey(model);
+    let reads_grey = any_reads_grey(model);
     let scripts = [
         (true, include_str!("web/common.js")),
         (true, include_str!("web/material.js")),

@@ -10,13 +10,23 @@ static func draw(tree: SceneTree, job: Dictionary) -> PackedByteArray:
 	tree.aim(job.camera)
 	tree.sun.visible = false
 	tree.subject.mesh = null
-	var environment: Environment = tree.camera.environment
+	var plain: Environment = tree.camera.environment
+	var environment: Environment = plain.duplicate()
+	tree.camera.environment = environment
 	environment.background_color = color(job.background + [1.0])
+	environment.fog_enabled = job.get("fog") != null
+	for key: String in job.fog if environment.fog_enabled else {}:
+		environment.set(key, job.fog[key])
+	var lights: Array[Node] = tree.add_lights(job)
 	var material: ShaderMaterial = load("res://%s.tres" % job.export).duplicate()
 	tree.set_parameter(material, "scene_light_direction", tree.vector(job.lights[0][0]))
 	var stage := Node3D.new()
 	for described: Dictionary in job.objects:
-		stage.add_child(object(tree, described, material))
+		var made := object(tree, described, material)
+		made.visible = described.name not in job.get("hidden", [])
+		if job.has("morph_weights"):
+			add_blend_shapes(made, job.morph_weights)
+		stage.add_child(as_grid_map(made) if described.name in job.get("grid_maps", []) else made)
 	if job.domain == "sprite":
 		stage.add_child(sprite(job, material))
 	var passes: Node3D
@@ -42,7 +52,9 @@ static func draw(tree: SceneTree, job: Dictionary) -> PackedByteArray:
 	picture.convert(Image.FORMAT_RGBA8)
 	picture.flip_y()
 	stage.free()
-	environment.background_color = Color.BLACK
+	for light in lights:
+		light.free()
+	tree.camera.environment = plain
 	return picture.get_data()
 
 
@@ -62,6 +74,39 @@ static func object(tree: SceneTree, described: Dictionary, material: Material) -
 	if described.export:
 		made.material_override = load("res://%s.tres" % described.export)
 	return made
+
+
+## Shapes that move nothing.
+static func add_blend_shapes(made: MeshInstance3D, weights: Array) -> void:
+	var arrays := []
+	arrays.resize(Mesh.ARRAY_MAX)
+	arrays[Mesh.ARRAY_VERTEX] = made.mesh.get_faces()
+	var mesh := ArrayMesh.new()
+	mesh.blend_shape_mode = Mesh.BLEND_SHAPE_MODE_NORMALIZED
+	var shapes: Array[Array] = []
+	for shape in weights.size():
+		mesh.add_blend_shape(str(shape))
+		shapes.append(arrays)
+	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays, shapes)
+	made.mesh = mesh
+	for shape in weights.size():
+		made.set_blend_shape_value(shape, weights[shape])
+
+
+## Frees the mesh, and gives a map whose one cell looks the same. That cell is not the first.
+static func as_grid_map(made: MeshInstance3D) -> GridMap:
+	var mesh: Mesh = made.mesh.duplicate()
+	mesh.surface_set_material(0, made.material_override)
+	var map := GridMap.new()
+	var cell := Vector3i(1, 2, 3)
+	map.position = made.position - map.map_to_local(cell)
+	map.mesh_library = MeshLibrary.new()
+	map.mesh_library.create_item(0)
+	map.mesh_library.set_item_mesh(0, mesh)
+	map.mesh_library.set_item_mesh_transform(0, Transform3D(made.basis))
+	map.set_cell_item(cell, 0)
+	made.free()
+	return map
 
 
 static func sprite(job: Dictionary, material: Material) -> Sprite2D:

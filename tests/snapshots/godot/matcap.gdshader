@@ -41,6 +41,18 @@ vec4 msNormalTexel(vec4 msTexel) {
     return vec4(msTexel.rg, msTexel.b > 0.0 ? msTexel.b : msBlue, msTexel.a);
 }
 
+// Godot's may be upside down, and its depth falls from 1. The graph's has Y up, and depth from 0 (near) to 1 (far).
+mat4 msProjection(mat4 msMatrix, float msFar) {
+    mat4 msRows = transpose(msMatrix);
+    return transpose(mat4(msRows[0], msRows[1] * sign(msMatrix[1][1]), (msRows[3] - msRows[2]) / (1.0 - msFar), msRows[3]));
+}
+
+vec2 msClipRange(mat4 msClipToView, float msFar) {
+    vec4 msNearest = msClipToView * vec4(0.0, 0.0, 1.0, 1.0);
+    vec4 msFarthest = msClipToView * vec4(0.0, 0.0, msFar, 1.0);
+    return -vec2(msNearest.z / msNearest.w, msFarthest.z / msFarthest.w);
+}
+
 group_uniforms Surface;
 /** Diffuse */
 uniform sampler2D diffuse : source_color, filter_linear_mipmap, repeat_enable;
@@ -71,15 +83,35 @@ uniform vec3 scene_light_direction = vec3(-0.5, 0.6, 0.62);
 uniform vec4 scene_light_color : source_color = vec4(1.0);
 
 group_uniforms Matsmith;
-uniform mat4 msMirrorView = mat4(0.0);
+// -1 in a mirror, whose cameras have left and right swapped.
+varying flat float msRightward;
 
-// Godot's cameras cannot be mirrored, and some of a mirror's look straight up. This is the view that they stand for.
-mat4 msViewOf(mat4 msOwn, uint msLayers) {
-    if ((msLayers >> 28u & 7u) != 5u) {
+struct msCameraState {
+    mat4 msView;
+    mat4 msClip;
+    vec3 msEye;
+    vec2 msRange;
+};
+
+msCameraState msUnswapped(msCameraState msOwn) {
+    mat4 msSwap = mat4(1.0);
+    msSwap[0][0] = msRightward;
+    return msCameraState(msSwap * msOwn.msView, msSwap * msOwn.msClip * msSwap, msOwn.msEye, msOwn.msRange);
+}
+
+// The views that fill in a mirror have other near planes, and some look straight up. The script gives the one that they stand for.
+uniform mat4 msMirrorView = mat4(0.0);
+uniform mat4 msMirrorClip = mat4(0.0);
+uniform vec2 msMirrorRange = vec2(0.0);
+
+msCameraState msMirrorCamera(msCameraState msOwn) {
+    if (msRightward > 0.0 || msMirrorView[3][3] == 0.0) {
         return msOwn;
     }
-    mat4 msRows = transpose(msOwn[1][2] < -0.99999 && msMirrorView[3][3] > 0.0 ? msMirrorView : msOwn);
-    return transpose(mat4(-msRows[0], msRows[1], msRows[2], msRows[3]));
+    // Mirrors at several heights share the uniforms, so the view is taken from them only where it must be.
+    bool msLooksUp = msOwn.msView[1][2] < -0.99999;
+    mat4 msView = msLooksUp ? msMirrorView : msOwn.msView;
+    return msCameraState(msView, msMirrorClip, -(msView[3].xyz * mat3(msView)), msMirrorRange);
 }
 
 varying vec3 msPosition;
@@ -313,12 +345,14 @@ void vertex() {
     msPosition = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
     msNormal = msUnit(MODEL_NORMAL_MATRIX * NORMAL);
     msTangent = vec4(msUnit(mat3(MODEL_MATRIX) * TANGENT), dot(cross(NORMAL, TANGENT), BINORMAL));
+    msRightward = (CAMERA_VISIBLE_LAYERS >> 28u & 7u) == 5u ? -1.0 : 1.0;
 }
 
 void fragment() {
+    msCameraState msCamera = msUnswapped(msMirrorCamera(msCameraState(VIEW_MATRIX, msProjection(PROJECTION_MATRIX, CLIP_SPACE_FAR), INV_VIEW_MATRIX[3].xyz, msClipRange(INV_PROJECTION_MATRIX, CLIP_SPACE_FAR))));
     MsScene scene;
-    scene.world_to_view = msViewOf(VIEW_MATRIX, CAMERA_VISIBLE_LAYERS);
-    scene.orthographic = float(PROJECTION_MATRIX[3][3] > 0.5);
+    scene.world_to_view = msCamera.msView;
+    scene.orthographic = float(msCamera.msClip[3][3] > 0.5);
     scene.light_direction = msUnit(scene_light_direction);
     scene.light_color = msLinear(scene_light_color).rgb;
     MsSurface surface;

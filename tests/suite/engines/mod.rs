@@ -5,6 +5,7 @@ mod checks;
 mod filtering;
 mod gltf;
 mod godot;
+mod godot_scenes;
 mod html;
 pub mod lighting;
 mod scenes;

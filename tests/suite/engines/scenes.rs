@@ -7,7 +7,7 @@ use matsmith::assets::{MeshSource, Picture};
 use matsmith::files::Reads;
 use matsmith::graph::{Edit, Graph, Node, OUTPUT, Value};
 use matsmith::live::{Shot, Studio};
-use matsmith::render::{Light, Quality};
+use matsmith::render::{FrameParams, Light, Quality};
 use serde_json::{Value as Json, json};
 
 use super::site::{Runner, Site, described};
@@ -22,42 +22,50 @@ const TIME: f32 = 0.95;
 
 /// One of the scene's objects.
 #[derive(Clone, Copy)]
-struct Object {
-    name: &'static str,
-    mesh: &'static str,
+pub struct Object {
+    pub name: &'static str,
+    pub mesh: &'static str,
     /// The rest of its table in the graph file.
-    placement: &'static str,
+    pub placement: &'static str,
     /// Whether it uses the graph that is tested, and not its `look`.
-    is_tested: bool,
-    look: Look,
+    pub is_tested: bool,
+    pub look: Look,
 }
 
-/// The arguments of [`unlit`].
+/// The output's type, and the arguments of [`unlit`].
 #[derive(Clone, Copy)]
-struct Look {
-    nodes: &'static str,
-    color: &'static str,
+pub struct Look {
+    pub output: &'static str,
+    pub nodes: &'static str,
+    pub color: &'static str,
 }
 
-const fn prop(name: &'static str, mesh: &'static str, placement: &'static str) -> Object {
+impl Look {
+    /// Shows the node called `it`.
+    pub const fn unlit(nodes: &'static str) -> Self {
+        Self { output: "unlit", nodes, color: "'@it'" }
+    }
+}
+
+pub const fn prop(name: &'static str, mesh: &'static str, placement: &'static str) -> Object {
     Object { name, mesh, placement, is_tested: false, look: CHECKERED }
 }
 
-const fn tested(name: &'static str, mesh: &'static str, placement: &'static str) -> Object {
+pub const fn tested(name: &'static str, mesh: &'static str, placement: &'static str) -> Object {
     Object { is_tested: true, ..prop(name, mesh, placement) }
 }
 
-const BALL: Object = prop("ball", "sphere", "position = [-0.8, -0.4, -0.3], scale = 0.6");
-const BLOCK: Object = prop("block", "cube", "position = [0.8, -0.5, -0.6], rotation = [0, 30, 0], scale = 0.5");
+pub const BALL: Object = prop("ball", "sphere", "position = [-0.8, -0.4, -0.3], scale = 0.6");
+pub const BLOCK: Object = prop("block", "cube", "position = [0.8, -0.5, -0.6], rotation = [0, 30, 0], scale = 0.5");
 const FLOOR: Object = prop("floor", "quad", "position = [0, -1, 0], rotation = [-90, 0, 0], scale = 3");
 
 /// The scene's own ground, which is the mirror. It comes last.
-const GROUND: Object = tested("ground", "quad", "");
+pub const GROUND: Object = tested("ground", "quad", "");
 
 const CHECKERED_NODES: &str = "[nodes]
     it = { type = 'expression', code = 'vec3f(uv, 1.0 - uv.x) * (0.4 + 0.6 * step(0.0, sin(12.0 * uv.x) * sin(12.0 * uv.y)))' }";
 
-const CHECKERED: Look = Look { nodes: CHECKERED_NODES, color: "'@it'" };
+const CHECKERED: Look = Look::unlit(CHECKERED_NODES);
 
 const WATER: &str = "[nodes]
     behind = { type = 'scene_depth' }
@@ -81,11 +89,13 @@ const TRAIL: &str = "[nodes]
     trail = { type = 'texture_pass', color = '@painted', size = 32 }
     it = { type = 'sample_texture', texture = '@trail', filter = 'linear' }";
 
-struct Scenes {
-    site: Site,
+pub struct Scenes {
+    pub site: Site,
     art: Folder,
     /// The inside of the scene's `camera` table.
-    camera: &'static str,
+    pub camera: &'static str,
+    /// Further fields of each job.
+    pub extras: Json,
     bound: [f32; 2],
 }
 
@@ -124,37 +134,58 @@ fn shot(orthographic: bool) -> Shot {
 }
 
 impl Scenes {
-    fn new(runner: Runner) -> Self {
+    pub fn new(runner: Runner) -> Self {
+        Self::within(runner, BOUND)
+    }
+
+    pub fn within(runner: Runner, bound: [f32; 2]) -> Self {
         let camera = "at = [0, -0.4, 0], yaw = 15, pitch = 20, zoom = 2.2";
-        Self { site: Site::new(runner), art: Folder::new(), camera, bound: BOUND }
+        Self { site: Site::new(runner), art: Folder::new(), camera, extras: json!({}), bound }
     }
 
     fn look(&self, object: &Object) -> Graph {
-        let Look { nodes, color } = object.look;
-        Graph::load(self.art.write(&format!("{}.graph.toml", object.name), unlit(nodes, color))).unwrap()
+        let Look { output, nodes, color } = object.look;
+        let text = unlit(nodes, color).replace("unlit", output);
+        Graph::load(self.art.write(&format!("{}.graph.toml", object.name), text)).unwrap()
     }
 
-    fn own(&self, nodes: &str) -> Graph {
+    pub fn own(&self, nodes: &str) -> Graph {
         self.art.graph(&unlit(nodes, "'@it'"))
     }
 
-    /// Expects the engine to draw `graph` as we draw `like`.
-    fn expect(&mut self, title: &str, graph: &Graph, like: &Graph, shot: &Shot, mut job: Json) {
-        let studio = Studio::new(gpu());
-        let scene = studio.load_scene(like, None, &mut Reads::default()).unwrap();
-        // Draft quality would halve each pass's size.
-        let mut frame = shot.frame_params(&scene);
-        frame.pass_scale = 1.0;
+    /// Adds a job that draws `graph` through the camera of `frame`, and returns its number.
+    fn add(&mut self, title: &str, graph: &Graph, shot: &Shot, frame: &FrameParams, mut job: Json) -> usize {
+        job.as_object_mut().unwrap().extend(self.extras.as_object().unwrap().clone());
         job["kind"] = "scene".into();
         job["camera"] = described(&frame.camera);
         job["background"] = BACKGROUND.into();
         job["ground_height"] = GROUND_HEIGHT.into();
         let on_sphere = Shot { mesh: Some(MeshSource::named("sphere")), ..shot.clone() };
-        let job = self.site.add(title, &self.site.export(graph), &on_sphere, job);
+        self.site.add(title, &self.site.export(graph), &on_sphere, job)
+    }
+
+    /// Expects the engine to draw `graph` as we draw `like`.
+    fn expect(&mut self, title: &str, graph: &Graph, like: &Graph, shot: &Shot, job: Json) {
+        let studio = Studio::new(gpu());
+        let frame = frame_of(&studio, like, shot);
+        let job = self.add(title, graph, shot, &frame, job);
         self.site.expect_within(title, job, picture(&studio, like, shot, &frame), self.bound);
     }
 
-    fn among(&mut self, title: &str, graph: Graph, objects: &[Object], orthographic: bool) {
+    pub fn among(&mut self, title: &str, graph: Graph, objects: &[Object], orthographic: bool) {
+        let (graph, job) = self.staged(graph, objects);
+        self.expect(title, &graph, &graph, &shot(orthographic), job);
+    }
+
+    /// The same job with no picture expected. Returns its number.
+    pub fn add_among(&mut self, title: &str, graph: Graph, objects: &[Object], orthographic: bool) -> usize {
+        let (graph, job) = self.staged(graph, objects);
+        let shot = shot(orthographic);
+        self.add(title, &graph, &shot, &frame_of(&Studio::new(gpu()), &graph, &shot), job)
+    }
+
+    /// The graph with the objects as its scene, and the job that has the same.
+    fn staged(&self, graph: Graph, objects: &[Object]) -> (Graph, Json) {
         let row = |object: &Object| {
             let Object { name, mesh, placement, is_tested, .. } = object;
             let material = format!(", material = '{}'", self.look(object).path().unwrap().display());
@@ -181,7 +212,7 @@ impl Scenes {
         });
         let domain = if graph.node(OUTPUT).unwrap().kind == "screen" { "screen" } else { "surface" };
         let job = json!({ "domain": domain, "objects": Vec::from_iter(described) });
-        self.expect(title, &graph, &graph, &shot(orthographic), job);
+        (graph, job)
     }
 
     fn sprite(&mut self, title: &str, graph: &Graph, like: &Graph, sprite: Option<Json>) {
@@ -191,7 +222,15 @@ impl Scenes {
     }
 }
 
-fn picture(studio: &Studio, graph: &Graph, shot: &Shot, frame: &matsmith::render::FrameParams) -> Picture {
+fn frame_of(studio: &Studio, graph: &Graph, shot: &Shot) -> FrameParams {
+    let scene = studio.load_scene(graph, None, &mut Reads::default()).unwrap();
+    // Draft quality would halve each pass's size.
+    let mut frame = shot.frame_params(&scene);
+    frame.pass_scale = 1.0;
+    frame
+}
+
+fn picture(studio: &Studio, graph: &Graph, shot: &Shot, frame: &FrameParams) -> Picture {
     use matsmith::render::{Film, RenderTarget};
     let scene = studio.show(graph, &Default::default()).unwrap_or_else(|problems| panic!("{problems}"));
     let target = RenderTarget::with_multisampling(&gpu(), shot.size, false).unwrap();
@@ -223,7 +262,7 @@ pub fn passes(runner: Runner) {
 }
 
 /// Floors that show a mirror's colour, its depth, and a colour of the pass's own.
-const MIRROR_COLOR: &str = "[nodes]
+pub const MIRROR_COLOR: &str = "[nodes]
     mirror = { type = 'scene_pass', view = 'mirror' }
     it = { type = 'scene_color', texture = '@mirror.texture' }";
 const MIRROR_DEPTH: &str = "[nodes]
@@ -236,19 +275,21 @@ const MIRROR_OWN_COLOR: &str = "[nodes]
     it = { type = 'scene_color', texture = '@mirror.texture' }";
 
 /// It depends on the camera's axes, as a matcap does.
-const VIEW_NORMAL: Look = Look {
-    nodes: "[nodes]
+pub const VIEW_NORMAL: Look = Look::unlit(
+    "[nodes]
     facing = { type = 'normal', space = 'view' }
     it = { type = 'expression', code = '0.5 + 0.5 * n', n = '@facing' }",
-    color: "'@it'",
-};
+);
+
+pub const MIRROR_BOUND: [f32; 2] = [1.5, 16.0];
+pub const POST: Object =
+    prop("post", "cube", "position = [0.9, -1.6, 0.3], rotation = [10, 30, 25], scale = [0.25, 1.3, 0.25]");
+/// It lies between the mirror's camera and the ball.
+pub const SUNKEN: Object = prop("sunken", "sphere", "position = [-0.3, -1.8, 1.6], scale = 0.7");
 
 pub fn mirrors(runner: Runner) {
-    let mut scenes = Scenes { bound: [1.5, 48.0], ..Scenes::new(runner) };
-    let post = prop("post", "cube", "position = [0.9, -1.6, 0.3], rotation = [10, 30, 25], scale = [0.25, 1.3, 0.25]");
-    // It lies between the mirror's camera and the ball.
-    let sunken = prop("sunken", "sphere", "position = [-0.3, -1.8, 1.6], scale = 0.7");
-    let objects = [BALL, BLOCK, post, sunken, GROUND];
+    let mut scenes = Scenes::within(runner, MIRROR_BOUND);
+    let objects = [BALL, BLOCK, POST, SUNKEN, GROUND];
     let cameras = [
         ("", scenes.camera),
         (", at a low angle", "at = [0, -0.9, 0], yaw = 15, pitch = 5, zoom = 2.2"),
@@ -266,7 +307,8 @@ pub fn mirrors(runner: Runner) {
         scenes.among(&format!("matcaps in a mirror{lens}"), scenes.own(MIRROR_COLOR), &matcaps, orthographic);
     }
     scenes.among("a mirror's own colour", scenes.own(MIRROR_OWN_COLOR), &objects, false);
-    let glass = Object { look: Look { nodes: "", color: "[1, 0.5, 0]\nblend = 'blend'\nalpha = 0.5" }, ..sunken };
+    let glass =
+        Object { look: Look { color: "[1, 0.5, 0]\nblend = 'blend'\nalpha = 0.5", ..Look::unlit("") }, ..SUNKEN };
     scenes.among("glass under a mirror", scenes.own(MIRROR_COLOR), &[BALL, BLOCK, glass, GROUND], false);
     let cellar = prop("cellar", "cube", "position = [0, -1.3, 0], scale = [2.9, 0.2, 2.9]");
     scenes.among("a cellar under a mirror", scenes.own(MIRROR_COLOR), &[BALL, BLOCK, cellar, GROUND], false);
@@ -316,12 +358,13 @@ pub fn sprites(runner: Runner) {
     scenes.site.check();
 }
 
+/// Its base is clear of the mirror, which would clip it in specks.
+const RAISED_BLOCK: Object = prop("block", "cube", "position = [0.8, -0.45, -1.6], rotation = [0, 30, 0], scale = 0.5");
+
 /// Only for three.js. One graph is both the mirror and the ball above it, which shows what depends on left and right.
 pub fn views_in_a_mirror_and_depth_greys() {
     let mut scenes = Scenes::new(Runner::Three);
     let ball = tested("ball", "sphere", "position = [-0.5, -0.4, -1.2], scale = 0.55");
-    // Its base is clear of the mirror, which would clip it in specks.
-    let block = prop("block", "cube", "position = [0.8, -0.45, -1.6], rotation = [0, 30, 0], scale = 0.5");
     let mirror = "[nodes]
         at = { type = 'screen_position' }
         view = { type = 'scene_pass', view = 'mirror' }
@@ -344,8 +387,13 @@ pub fn views_in_a_mirror_and_depth_greys() {
             own = { type = 'expression', code = 'b.bgr * step(e.y, -1.0)', b = '@behind.rgb', e = '@eye.position' }",
         ),
     ] {
-        scenes.among(title, scenes.own(&format!("{mirror}\n{own}")), &[ball, block, GROUND], false);
+        scenes.among(title, scenes.own(&format!("{mirror}\n{own}")), &[ball, RAISED_BLOCK, GROUND], false);
     }
+    depth_greys(&mut scenes);
+    scenes.site.check();
+}
+
+pub fn depth_greys(scenes: &mut Scenes) {
     for (title, texture, pass) in [
         ("the grey of the scene's depth", "{ builtin = 'scene_depth' }", ""),
         ("the grey of a mirror's depth", "'@view.depth'", "view = { type = 'scene_pass', view = 'mirror' }"),
@@ -356,9 +404,8 @@ pub fn views_in_a_mirror_and_depth_greys() {
             beside = {{ type = 'subtract', a = '@at', b = [0.0, 0.25] }}
             it = {{ type = 'sample_texture', texture = {texture}, uv = '@beside', filter = 'nearest', wrap = 'clamp' }}"
         );
-        scenes.among(title, scenes.own(&nodes), &[BALL, block, GROUND], false);
+        scenes.among(title, scenes.own(&nodes), &[BALL, RAISED_BLOCK, GROUND], false);
     }
-    scenes.site.check();
 }
 
 /// A slot's map with a transform, a factor, and another wrap mode for each axis.

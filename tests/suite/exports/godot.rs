@@ -136,10 +136,10 @@ both = { type = "multiply", a = "@a", b = "@b" }"#;
         "sampler2D paint : source_color, filter_linear_mipmap, repeat_enable;",
         "sampler2D mask : filter_nearest_mipmap, repeat_disable;",
         "msLinear(textureLod(paint, ",
-        "textureGrad(mask, msMirrored(",
+        "textureLod(mask, msMirrored(",
     ];
     assert_mentions(text(&export, "test.gdshader"), &expected);
-    assert!(!text(&export, "test.gdshader").contains("msLinear(textureGrad"));
+    assert!(!text(&export, "test.gdshader").contains("msLinear(textureLod(mask"));
     assert_mentions(text(&export, "test.tres"), &["path=\"./test_paint.png\"", "path=\"./test_mask.png\""]);
     assert_mentions(text(&export, "test_paint.png.import"), &["compress/mode=0", "mipmaps/generate=true"]);
     assert_compile(&[export], &[0, 2]);
@@ -234,4 +234,21 @@ fn a_switch_that_jumps_early_is_no_switch_and_a_step_that_reads_a_let_is_refused
         &cases::try_export(&graph, "test", Engine::Godot).unwrap_err().to_string(),
         &["node `own`", "`continuing`"],
     );
+}
+
+#[test]
+fn only_what_a_shader_cannot_know_needs_the_scene() {
+    for (node, reason) in [
+        ("type = 'scene_depth'", None),
+        ("type = 'sample_texture', texture = { builtin = 'scene_depth' }", Some("its depth's grey needs a node")),
+        ("type = 'morph_weight'", Some("its morph weights need a node")),
+    ] {
+        let export = export(&showing(node));
+        assert_eq!(export.files.contains_key("test.tscn"), reason.is_some(), "{node}");
+        assert_eq!(export.warnings.len(), reason.iter().count(), "{node}");
+        for (warning, reason) in export.warnings.iter().zip(reason) {
+            assert_mentions(&warning.to_string(), &[reason]);
+        }
+        assert_compile(&[export], &[0]);
+    }
 }
