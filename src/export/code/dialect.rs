@@ -95,6 +95,11 @@ pub trait Dialect: Sync {
         None
     }
 
+    /// The function that gives a node its derivative along X.
+    fn x_derivative(&self) -> &'static str {
+        self.language().derivatives()[0]
+    }
+
     /// The sign that makes the language's Y derivative run down the screen.
     fn down(&self) -> &'static str;
 

@@ -137,9 +137,13 @@ impl<'w> Writer<'w, '_> {
             Expression::Derivative { axis, expr, .. } => {
                 let [across, down] = language.derivatives();
                 let value = self.expression(scope, expr);
-                self.has_x_derivative |= axis == DerivativeAxis::X;
                 match (axis, self.dialect.down()) {
-                    (DerivativeAxis::X, _) => format!("{across}({value})"),
+                    // The sign does not matter to a sample's footprint.
+                    (DerivativeAxis::X, _) if self.is_in_helper => format!("{across}({value})"),
+                    (DerivativeAxis::X, _) => {
+                        self.has_x_derivative = true;
+                        format!("{}({value})", self.dialect.x_derivative())
+                    }
                     (DerivativeAxis::Y, "1.0") => format!("{down}({value})"),
                     (DerivativeAxis::Y, sign) => format!("({sign} * {down}({value}))"),
                     (DerivativeAxis::Width, _) => format!("fwidth({value})"),

@@ -135,6 +135,8 @@ struct Writer<'w, 'g> {
     reads_ambient: bool,
     has_discard: bool,
     has_x_derivative: bool,
+    /// Whether it is writing one of [`TEXTURE_READERS`].
+    is_in_helper: bool,
     bindings: &'w mut Bindings<'g>,
     reads: &'w mut Reads,
     problems: &'w mut Vec<Diagnostic>,
@@ -220,6 +222,7 @@ impl PassCode {
             reads_ambient: false,
             has_discard: false,
             has_x_derivative: false,
+            is_in_helper: false,
             bindings,
             reads,
             problems,

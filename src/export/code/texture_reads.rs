@@ -101,9 +101,11 @@ impl<'w> Writer<'w, '_> {
     /// A call to one of the module's WGSL helper functions, which is translated on first use.
     pub(super) fn call_helper(&mut self, name: &str, static_args: Vec<StaticArgument>, arguments: &str) -> String {
         let sprite = self.sprite_parameter(&static_args).map(|sprite| format!(", {}", sprite.name)).unwrap_or_default();
-        self.function_named(name)
-            .map(|function| format!("{}({arguments}{sprite})", self.function(function, static_args)))
-            .unwrap_or_default()
+        let Some(function) = self.function_named(name) else { return String::new() };
+        let was_in_helper = std::mem::replace(&mut self.is_in_helper, true);
+        let name = self.function(function, static_args);
+        self.is_in_helper = was_in_helper;
+        format!("{name}({arguments}{sprite})")
     }
 
     /// A call to a function of `anisotropy.wgsl`, or for a clipped surface of `cutout.wgsl`.
