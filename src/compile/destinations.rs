@@ -304,7 +304,8 @@ fn final_port(graph: &Graph, typed: &Typed, port: &Input) -> Option<Ports> {
     let blend = || typed.option("blend").unwrap_or("opaque");
     if port.normal_map {
         Some(Ports { normal_map: true, ..Ports::NONE })
-    } else if port.is_opacity && blend() != "opaque" {
+    } else if port.is_opacity && !["opaque", "premultiplied"].contains(&blend()) {
+        // A premultiplied colour shows at any alpha, so its image is filtered as it is.
         Some(Ports { opacity: true, cutoff: (blend() == "clip").then(|| cutoff(graph, typed)), ..Ports::NONE })
     } else if port.data {
         Some(Ports { data: true, normal: port.is_normal, ..Ports::NONE })

@@ -62,7 +62,7 @@ impl RenderState {
 
     /// Whether the colour is blended with what lies behind.
     pub(crate) fn blends(self) -> bool {
-        matches!(self.blend, Blend::Over | Blend::Additive)
+        matches!(self.blend, Blend::Over | Blend::Additive | Blend::Premultiplied)
     }
 
     pub(crate) fn writes_depth(self) -> bool {
@@ -89,10 +89,12 @@ pub enum Blend {
     Clip,
     Over,
     Additive,
+    /// Adds the colour to what alpha leaves of the target.
+    Premultiplied,
 }
 
 impl Blend {
-    pub(crate) const ALL: [Self; 4] = [Self::Opaque, Self::Clip, Self::Over, Self::Additive];
+    pub(crate) const ALL: [Self; 5] = [Self::Opaque, Self::Clip, Self::Over, Self::Additive, Self::Premultiplied];
 }
 
 /// Which faces are culled.

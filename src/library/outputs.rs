@@ -8,8 +8,14 @@ use super::{Type, node_file};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{SCREEN, SPRITE, Value};
 
-/// The choices of an output's `blend` option.
-pub const BLENDS: [&str; 4] = ["opaque", "clip", "blend", "additive"];
+/// The choices of a pass's `blend` option.
+pub const BLENDS: [&str; 5] = ["opaque", "clip", "blend", "additive", "premultiplied"];
+/// Those of a surface's output. A parameter chooses an option by its position, so a new one goes last.
+pub const SURFACE_BLENDS: [&str; 6] = ["opaque", "clip", "blend", "additive", "auto", "premultiplied"];
+/// The choices of a surface's `depth_test` option. They are a pass's, with another default.
+pub const SURFACE_DEPTH_TESTS: [&str; 4] = ["less", "less_equal", "greater", "always"];
+/// The choices of a `depth_write` option.
+pub const DEPTH_WRITES: [&str; 3] = ["auto", "on", "off"];
 /// The choices of an output's `cull` option.
 pub const CULLS: [&str; 4] = ["auto", "back", "front", "none"];
 
@@ -45,8 +51,8 @@ pub fn screen() -> Arc<NodeDef> {
 /// The inputs of the outputs that blend by default.
 fn flat_inputs() -> [Input; 4] {
     let [alpha, blend, cutoff, ..] = shared_inputs();
-    let [opaque, clip, over, additive] = BLENDS;
-    let blend = option_input(&blend.name, &[over, opaque, clip, additive], &blend.description);
+    let [opaque, clip, over, additive, premultiplied] = BLENDS;
+    let blend = option_input(&blend.name, &[over, opaque, clip, additive, premultiplied], &blend.description);
     [color_input("color", "Linear colour."), alpha, blend, cutoff]
 }
 
@@ -74,13 +80,21 @@ pub fn option_input(name: &str, options: &[&str], description: &str) -> Input {
     described(name, PortType::Options(options.iter().map(|&option| option.to_owned()).collect()), description)
 }
 
-/// The shared inputs, with one more way to blend.
-fn output_inputs() -> [Input; 6] {
+/// The shared inputs, with one more way to blend, and the depth options.
+fn output_inputs() -> impl Iterator<Item = Input> {
     let mut inputs = shared_inputs();
     let [_, blend, ..] = &mut inputs;
     let description = format!("{} `auto` follows the mesh's own material.", blend.description);
-    *blend = option_input(&blend.name, &[&BLENDS[..], &["auto"]].concat(), &description);
-    inputs
+    *blend = option_input(&blend.name, &SURFACE_BLENDS, &description);
+    inputs.into_iter().chain(depth_inputs(&SURFACE_DEPTH_TESTS))
+}
+
+/// The first of `tests` is the default.
+pub fn depth_inputs(tests: &[&str]) -> [Input; 2] {
+    [
+        option_input("depth_test", tests, "How its depth must compare with what is there."),
+        option_input("depth_write", &DEPTH_WRITES, "`auto` writes depth unless it blends."),
+    ]
 }
 
 /// The alpha, render state and vertex offset inputs that outputs and passes have in common.
@@ -100,7 +114,8 @@ pub fn shared_inputs() -> [Input; 6] {
         option_input(
             "blend",
             &BLENDS,
-            "`opaque` hides what lies behind, `clip` cuts holes, `blend` is see-through, and `additive` only adds light.",
+            "`opaque` hides what lies behind, `clip` cuts holes, `blend` is see-through, and `additive` only adds light. \
+             `premultiplied` is see-through, and adds its colour in full.",
         ),
         fraction("cutoff", 0.5, "With `clip`, the least alpha that is drawn."),
         option_input("cull", &CULLS, "Which faces are left out. `auto` follows the mesh's own material."),

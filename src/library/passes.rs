@@ -3,7 +3,7 @@
 use super::Type;
 use super::builtin::native;
 use super::definition::{Body, EvalRate, Input, InputDefault, NodeDef, Output, PortType};
-use super::outputs::{color_input, option_input, shared_inputs};
+use super::outputs::{color_input, depth_inputs, option_input, shared_inputs};
 use crate::graph::Value;
 
 /// The choices of a pass's `depth_test` option.
@@ -85,10 +85,7 @@ impl PassKind {
         let [alpha, blend, cutoff, cull, position_offset, normal_offset] = shared_inputs();
         let color = color_input("color", "Linear colour.");
         let unset = |input: Input| Input { default: InputDefault::Unset, ..input };
-        let depth = [
-            option_input("depth_test", &DEPTH_TESTS, "How its depth must compare with what is there."),
-            option_input("depth_write", &["auto", "on", "off"], "`auto` writes depth unless it blends."),
-        ];
+        let depth = depth_inputs(&DEPTH_TESTS);
         let state = [alpha.clone(), blend.clone(), cutoff.clone(), cull, position_offset, normal_offset];
         let order = |default: f64| int_input("order", default, "Lower ones are drawn first. The output's is 0.");
         let size =

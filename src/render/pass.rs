@@ -8,6 +8,7 @@ use super::gpu::attachment;
 use super::program::TargetFormat;
 use super::shadows;
 use super::{Camera, Destination, Gpu, GpuMesh, Light, Material, RenderTarget, Strip, ViewProjection};
+use crate::compile::Blend;
 use crate::compile::{MATERIAL_GROUP, SCENE_GROUP};
 use crate::diagnostic::Diagnostic;
 use crate::graph::RenderTexture;
@@ -179,13 +180,20 @@ pub(super) struct Attachments {
     pub size: UVec2,
     /// Set where anything blends.
     pub is_premultiplied: bool,
+    /// Set where anything has the blend mode `premultiplied`, whose colour may be brighter than its alpha.
+    pub has_added_light: bool,
     /// Set if the textures hold only this part of the picture.
     pub strip: Option<Strip>,
 }
 
 impl Attachments {
     pub fn new(color: Option<TextureView>, depth: Option<TextureView>, size: UVec2) -> Self {
-        Self { color, depth, size, is_premultiplied: false, strip: None }
+        Self { color, depth, size, is_premultiplied: false, has_added_light: false, strip: None }
+    }
+
+    /// The uniform of [`Filter::Resolve`].
+    pub fn resolve_settings(&self) -> [f32; 4] {
+        [self.is_premultiplied, self.has_added_light, false, false].map(f32::from)
     }
 }
 
@@ -197,9 +205,21 @@ impl Gpu {
         passes: &[Pass<'_>],
         target: &RenderTarget,
     ) -> Result<(), Diagnostic> {
-        let blends = passes.iter().flat_map(|pass| &pass.objects).any(|object| object.material.state().blends());
-        self.rasterize(encoder, passes, &Attachments { is_premultiplied: blends, ..target.attachments() }, false)?;
-        self.filter(encoder, Filter::Resolve, &[&target.samples], &[f32::from(blends); 4], &target.pixels, passes);
+        let states = || passes.iter().flat_map(|pass| &pass.objects).map(|object| object.material.state());
+        let attachments = Attachments {
+            is_premultiplied: states().any(|state| state.blends()),
+            has_added_light: states().any(|state| state.blend == Blend::Premultiplied),
+            ..target.attachments()
+        };
+        self.rasterize(encoder, passes, &attachments, false)?;
+        self.filter(
+            encoder,
+            Filter::Resolve,
+            &[&target.samples],
+            &attachments.resolve_settings(),
+            &target.pixels,
+            passes,
+        );
         Ok(())
     }
 
@@ -208,7 +228,7 @@ impl Gpu {
         &self,
         encoder: &mut CommandEncoder,
         passes: &[Pass<'_>],
-        Attachments { color, depth, size, is_premultiplied, strip }: &Attachments,
+        Attachments { color, depth, size, is_premultiplied, strip, .. }: &Attachments,
         keep_contents: bool,
     ) -> Result<(), Diagnostic> {
         let picture_size = strip.map_or(*size, |strip| strip.picture_size);

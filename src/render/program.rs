@@ -238,6 +238,7 @@ impl Program {
                 target_format.is_premultiplied.then_some(BlendState { color: premultiply, ..BlendState::REPLACE })
             }
             Blend::Over => Some(BlendState::ALPHA_BLENDING),
+            Blend::Premultiplied => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             Blend::Additive => Some(BlendState { color: additive, alpha: BlendComponent::OVER }),
         };
         let targets =
@@ -319,7 +320,7 @@ fn cull_modes(state: RenderState, single_sided: bool) -> &'static [Option<Face>]
         (Cull::Back, _) => &[Some(Face::Back)],
         (Cull::Auto, _) if single_sided => &[Some(Face::Back)],
         (Cull::Front, _) => &[Some(Face::Front)],
-        (_, Blend::Over) => &[Some(Face::Front), Some(Face::Back)],
+        (_, Blend::Over | Blend::Premultiplied) => &[Some(Face::Front), Some(Face::Back)],
         _ => &[None],
     }
 }

@@ -149,6 +149,8 @@ fn each_blend_and_cull_does_what_it_says() {
     for (keys, transform, expected) in [
         ("alpha = 0.25; blend = \"blend\"", facing, [0.25, 0.0, 0.75]),
         ("alpha = 0.25; blend = \"additive\"", facing, [0.25, 0.0, 1.0]),
+        ("alpha = 0.25; blend = \"premultiplied\"", facing, [1.0, 0.0, 0.75]),
+        ("depth_test = \"greater\"", facing, [0.0, 0.0, 1.0]),
         ("alpha = 0.25; blend = \"clip\"", facing, [0.0, 0.0, 1.0]),
         ("alpha = 0.25; blend = \"clip\"; cutoff = 0.2", facing, [1.0, 0.0, 0.0]),
         ("cull = \"back\"", facing, [1.0, 0.0, 0.0]),

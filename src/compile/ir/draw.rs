@@ -89,9 +89,9 @@ pub fn opacity_args(typed: &Typed, alpha: &str) -> Vec<Arg> {
 }
 
 fn render_state(typed: &Typed) -> RenderState {
-    let chosen = |name: &str, options: [&str; 4]| options.iter().position(|known| typed.option(name) == Some(known));
-    let blend = Blend::ALL[chosen("blend", BLENDS).unwrap_or(0)];
-    let Some(cull) = chosen("cull", CULLS) else {
+    let chosen = |name: &str, options: &[&str]| options.iter().position(|known| typed.option(name) == Some(known));
+    let blend = Blend::ALL[chosen("blend", &BLENDS).unwrap_or(0)];
+    let Some(cull) = chosen("cull", &CULLS) else {
         // A sprite has vertices, and objects may stand in front of it.
         let has_vertices = typed.def.input(Offset::Position.port()).is_some();
         let depth_test = if has_vertices { DepthTest::LessEqual } else { DepthTest::Always };
@@ -101,7 +101,7 @@ fn render_state(typed: &Typed) -> RenderState {
     RenderState {
         blend,
         cull: [Cull::Auto, Cull::Back, Cull::Front, Cull::None][cull],
-        depth_test: chosen("depth_test", DEPTH_TESTS).map(|test| tests[test]).unwrap_or_default(),
+        depth_test: chosen("depth_test", &DEPTH_TESTS).map(|test| tests[test]).unwrap_or_default(),
         depth_write: typed.option("depth_write").filter(|&choice| choice != "auto").map(|choice| choice == "on"),
     }
 }

@@ -52,7 +52,7 @@ pub fn ending(blend: Blend) -> &'static str {
         Blend::Opaque => "return color;",
         Blend::Clip => "if color.a == 0.0 {\n        discard;\n    }\n    return color;",
         // Clamping would hide a NaN.
-        Blend::Over => {
+        Blend::Over | Blend::Premultiplied => {
             "let is_nan = (bitcast<u32>(color.a) & 0x7fffffffu) > 0x7f800000u;\n    \
              return vec4f(select(color.rgb, color.aaa, is_nan), saturate(color.a));"
         }

@@ -43,6 +43,9 @@ pub fn of_shader(source: &ShaderSource) -> Vec<Diagnostic> {
     if source.reflection.state.blend == Blend::Additive {
         warnings.push(on_input("blend", "glTF has no additive blending, so the surface is see-through instead"));
     }
+    if source.reflection.state.blend == Blend::Premultiplied {
+        warnings.push(on_input("blend", "glTF has no premultiplied blending, so alpha fades reflections and glow too"));
+    }
     warnings
 }
 

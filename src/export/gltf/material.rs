@@ -74,10 +74,16 @@ impl<'b> MaterialWriter<'b> {
     fn unlit(&mut self, mut color: Values, blend: Blend) -> Result<(), Problems> {
         let mut alpha = self.alpha(blend)?;
         if blend == Blend::Additive {
+            color = Values::combine(&[&color, &alpha], |texel| color.at(texel) * alpha.at(texel));
+            alpha = Values::Constant(Vec3::ZERO);
+        }
+        if matches!(blend, Blend::Additive | Blend::Premultiplied) {
             // The least opacity that gives the same light over black.
-            let glow = Values::combine(&[&color, &alpha], |texel| color.at(texel) * alpha.at(texel)).clamped(1.0);
-            alpha = glow.map(|glow| Vec3::splat(glow.max_element()));
-            color = glow.map(|glow| glow / glow.max_element());
+            let glow = color.clamped(1.0);
+            alpha = Values::combine(&[&glow, &alpha], |texel| {
+                alpha.at(texel).max(Vec3::splat(glow.at(texel).max_element()))
+            });
+            color = Values::combine(&[&glow, &alpha], |texel| glow.at(texel) / alpha.at(texel).x);
         }
         self.base_color(&color, &alpha)?;
         // For a viewer that lacks the extension.
@@ -89,8 +95,15 @@ impl<'b> MaterialWriter<'b> {
     fn lit(&mut self, blend: Blend) -> Result<(), Problems> {
         let left_out = losses::of_lit_inputs(self.baker.graph);
         self.baker.warnings.extend(left_out);
-        let color = self.baker.input("color")?;
+        let mut color = self.baker.input("color")?;
         let alpha = self.alpha(blend)?;
+        if blend == Blend::Premultiplied {
+            // glTF multiplies by alpha again. A metal's colour is that of its reflections, and so is left alone.
+            let metallic = self.fraction(LitInput::Metallic)?;
+            color = Values::combine(&[&color, &alpha, &metallic], |texel| {
+                (color.at(texel) / alpha.at(texel).x.max(f32::EPSILON)).lerp(color.at(texel), metallic.at(texel).x)
+            });
+        }
         self.base_color(&color, &alpha)?;
         self.occlusion_roughness_metallic()?;
         self.normal_map(&[], "normalTexture", LitInput::Normal)?;
@@ -102,7 +115,7 @@ impl<'b> MaterialWriter<'b> {
     fn alpha(&mut self, blend: Blend) -> Result<Values, Problems> {
         match blend {
             Blend::Opaque => Ok(Values::ONE),
-            Blend::Over | Blend::Additive => {
+            Blend::Over | Blend::Additive | Blend::Premultiplied => {
                 self.set(&[], "alphaMode", "BLEND");
                 Ok(self.baker.input("alpha")?.clamped(1.0))
             }

@@ -131,6 +131,12 @@ fn vertex_stage(shader: &ShaderPass<'_>) -> String {
     text
 }
 
+/// Encodes the premultiplied `msResult` as `msShown`. Godot may blend in sRGB, so a colour is encoded as for `blend`,
+/// and the more it exceeds its alpha, the more as for `additive`.
+const ENCODE_PREMULTIPLIED: &str = "float msCover = max(msResult.a, 0.0001);
+    float msShare = msResult.a / max(max(msResult.r, msResult.g), max(msResult.b, msCover));
+    vec3 msShown = mix(msOutput(msResult.rgb), msCover * msOutput(msResult.rgb / msCover), msShare);";
+
 fn fragment(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
     let ShaderPass { pass, role, .. } = *shader;
     let code = &pass.code;
@@ -158,9 +164,13 @@ fn fragment(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
             if role == Role::Sprite && model.is_tinted {
                 line("msResult *= msColor;");
             }
+            if blend == Blend::Premultiplied {
+                line(ENCODE_PREMULTIPLIED);
+            }
             line(match blend {
                 // A canvas may be in sRGB, and would multiply by alpha after encoding.
                 Blend::Additive => "COLOR = vec4(msOutput(msResult.rgb * msResult.a), 1.0);",
+                Blend::Premultiplied => "COLOR = vec4(msShown, msResult.a);",
                 _ => "COLOR = vec4(msOutput(msResult.rgb), msResult.a);",
             });
         }
@@ -175,6 +185,11 @@ fn fragment(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
         Role::Mesh | Role::QuadEffect if blend == Blend::Additive && !pass.is_lit() => {
             // The Compatibility renderer would multiply by alpha after encoding.
             line(&format!("ALBEDO = msOutput(shading.color * {ALPHA});\n    ALPHA = 1.0;"));
+        }
+        Role::Mesh | Role::QuadEffect if blend == Blend::Premultiplied && !pass.is_lit() => {
+            line(&format!("vec4 msResult = vec4(shading.color, {ALPHA});"));
+            line(ENCODE_PREMULTIPLIED);
+            line("ALBEDO = msShown;\n    ALPHA = msResult.a;");
         }
         Role::Mesh | Role::QuadEffect => {
             line("ALBEDO = msOutput(shading.color);");

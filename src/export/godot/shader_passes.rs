@@ -69,7 +69,7 @@ fn culls(pass: &Pass) -> &'static [&'static str] {
         (Cull::Back, _) => &["cull_back"],
         (Cull::Front, _) => &["cull_front"],
         // Back faces are blended first.
-        (Cull::Auto | Cull::None, Blend::Over) => &["cull_front", "cull_back"],
+        (Cull::Auto | Cull::None, Blend::Over | Blend::Premultiplied) => &["cull_front", "cull_back"],
         (Cull::Auto | Cull::None, _) => &["cull_disabled"],
     }
 }
@@ -168,7 +168,11 @@ impl<'d> ShaderPass<'d> {
 
     pub fn render_modes(&self) -> String {
         let state = self.pass.state;
-        let blend = if state.blend == Blend::Additive { "blend_add" } else { "blend_mix" };
+        let blend = match state.blend {
+            Blend::Additive => "blend_add",
+            Blend::Premultiplied => "blend_premul_alpha",
+            Blend::Opaque | Blend::Clip | Blend::Over => "blend_mix",
+        };
         let lighting = match self.role {
             Role::Sprite => return blend.to_owned(),
             Role::CanvasEffect => return format!("unshaded, {blend}"),

@@ -113,14 +113,16 @@ fn effects_of(model: &ExportModel) -> impl Iterator<Item = Draw<'_>> {
 fn state_of(state: RenderState) -> Json {
     let blend = match state.blend {
         Blend::Opaque | Blend::Clip => None,
-        Blend::Over => Some("over"),
+        Blend::Over | Blend::Premultiplied => Some("over"),
         Blend::Additive => Some("additive"),
     };
     // The face that is culled in each draw. A surface that blends draws its back faces first.
     let culls = match state.cull {
         Cull::Back => json!(["BACK"]),
         Cull::Front => json!(["FRONT"]),
-        Cull::Auto | Cull::None if state.blend == Blend::Over => json!(["FRONT", "BACK"]),
+        Cull::Auto | Cull::None if matches!(state.blend, Blend::Over | Blend::Premultiplied) => {
+            json!(["FRONT", "BACK"])
+        }
         Cull::Auto | Cull::None => json!([null]),
     };
     let depth_test = match state.depth_test {

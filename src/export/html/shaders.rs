@@ -101,6 +101,7 @@ pub fn fragment(model: &ExportModel, pass: &Pass, destination: Destination) -> S
         _ if destination == Destination::Texture => "pageResult = vec4(shading.color, shading.alpha);",
         Blend::Opaque | Blend::Over => "pageResult = pageCovering(shading.color, shading.alpha);",
         Blend::Clip => "if (shading.alpha < shading.cutoff) discard;\n    pageResult = vec4(shading.color, 1.0);",
+        Blend::Premultiplied => "pageResult = vec4(shading.color, clamp(shading.alpha, 0.0, 1.0));",
         Blend::Additive => "pageResult = pageGlow(shading.color, shading.alpha);",
     };
     let mut text = head("in") + include_str!("glsl/fragment.glsl") + &graph(model, &pass.code);

@@ -89,6 +89,7 @@ pub fn text(model: &ExportModel, pass: &Pass, channels: &Channels<'_>) -> String
         Blend::Opaque | Blend::Clip => "none",
         Blend::Over => "over",
         Blend::Additive => "add",
+        Blend::Premultiplied => "over_premult",
     };
     let cull = if pass.state.cull == Cull::Back { "on" } else { "off" };
     _ = write!(text, "\n//: state blend {blend}\n//: state cull_face {cull}\n\n");
@@ -194,7 +195,7 @@ fn shade(pass: &Pass) -> String {
     }
     text += match pass.state.blend {
         Blend::Clip => "    if (shading.alpha < shading.cutoff) discard;\n",
-        Blend::Over => "    alphaOutput(clamp(shading.alpha, 0.0, 1.0));\n",
+        Blend::Over | Blend::Premultiplied => "    alphaOutput(clamp(shading.alpha, 0.0, 1.0));\n",
         Blend::Opaque | Blend::Additive => "",
     };
     // Additive output is premultiplied by alpha, so it is right whether or not Painter's `add` multiplies by alpha.

@@ -186,7 +186,7 @@ pub fn pass(model: &ExportModel, pass: &Pass, role: ShaderRole) -> Vec<Property>
     let blending = match pass.state.blend {
         Blend::Opaque | Blend::Clip => "THREE.NoBlending",
         Blend::Over => "THREE.NormalBlending",
-        Blend::Additive => "THREE.CustomBlending",
+        Blend::Additive | Blend::Premultiplied => "THREE.CustomBlending",
     };
     let side = match pass.state.cull {
         Cull::Auto => "null",
@@ -211,6 +211,9 @@ pub fn pass(model: &ExportModel, pass: &Pass, role: ShaderRole) -> Vec<Property>
         ("depthWrite", pass.state.writes_depth().to_string()),
         ("scene", list(shaders::scripted(&pass.code).map(|member| string(member.field.name())))),
     ];
+    if pass.state.blend == Blend::Premultiplied {
+        properties.push(("premultiplied", true.to_string()));
+    }
     if role.is_on_mesh() {
         properties.push(("shadow", string(CastShadow::of(pass).name())));
     }

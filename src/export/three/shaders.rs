@@ -221,8 +221,8 @@ pub fn vertex(model: &ExportModel, pass: &Pass, role: ShaderRole) -> String {
 fn result(model: &ExportModel, pass: &Pass, role: ShaderRole) -> &'static str {
     let is_tinted = role == ShaderRole::Sprite && model.is_tinted;
     match (pass.state.blend, role) {
-        (Blend::Over | Blend::Additive, _) if is_tinted => "vec4(shading.color, saturate(shading.alpha)) * msColor",
-        (Blend::Over | Blend::Additive, _) => "vec4(shading.color, saturate(shading.alpha))",
+        _ if pass.state.blends() && is_tinted => "vec4(shading.color, saturate(shading.alpha)) * msColor",
+        _ if pass.state.blends() => "vec4(shading.color, saturate(shading.alpha))",
         // A texture's alpha may be data.
         (Blend::Opaque, ShaderRole::Texture | ShaderRole::Unwrapped | ShaderRole::Override) => {
             "vec4(shading.color, shading.alpha)"
@@ -240,7 +240,11 @@ pub fn fragment(model: &ExportModel, pass: &Pass, role: ShaderRole) -> String {
     let in_scene = "    #include <clipping_planes_fragment>\n    #include <logdepthbuf_fragment>\n";
     let glow = if state.blend == Blend::Additive { include_str!("glsl/fragment_glow.glsl") } else { "" };
     let fog = if pass.is_lit() && glow.is_empty() { "    #include <fog_fragment>\n" } else { "" };
-    let shaded = [&body, glow, "    #include <colorspace_fragment>\n", fog].concat();
+    let encoding = match state.blend {
+        Blend::Premultiplied => include_str!("glsl/fragment_premultiplied.glsl"),
+        _ => "    #include <colorspace_fragment>\n",
+    };
+    let shaded = [&body, glow, encoding, fog].concat();
     let lines: &[&str] = &[
         &shared_head(role),
         include_str!("glsl/fragment_head.glsl"),

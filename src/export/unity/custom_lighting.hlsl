@@ -66,7 +66,7 @@ float3 MatsmithLight(MatsmithVaryings varyings, MatsmithPoint at, MsShading shad
         sum += MatsmithUnder(varyings, at, GetAdditionalLight(lightIndex, inputData.positionWS, mask));
     LIGHT_LOOP_END
 #endif
-    return MatsmithFog(varyings, inputData, MatsmithWorking(sum));
+    return MatsmithFog(varyings, inputData, MatsmithWorking(sum), shading.alpha);
 }
 
 #elif defined(MATSMITH_CUSTOM) && defined(MATSMITH_LIT)
@@ -86,7 +86,7 @@ float3 MatsmithLight(MatsmithVaryings varyings, MatsmithPoint at, MsShading shad
 #if !defined(MATSMITH_ADDED_LIGHT)
     sum += shading.color;
 #endif
-    return MatsmithFog(varyings, half4(MatsmithWorking(sum), 1.0));
+    return MatsmithFog(varyings, half4(MatsmithWorking(sum), 1.0), shading.alpha);
 }
 
 #endif

@@ -1,6 +1,6 @@
 //! The Unity passes that an export needs, and its render queue.
 
-use crate::compile::{Blend, Cull};
+use crate::compile::{Blend, Cull, DepthTest};
 use crate::export::lighting::Lighting;
 use crate::export::model::{ExportModel, Pass};
 use crate::graph::{Domain, OUTPUT};
@@ -61,10 +61,11 @@ impl Queue {
         let any = |holds: fn(&Pass) -> bool| model.passes.iter().any(holds);
         // The skybox is drawn after opaque objects, over anything that wrote no depth.
         let hides_nothing = any(|pass| pass.state.blends() || !pass.state.writes_depth());
+        let draws_when_hidden = any(|pass| matches!(pass.state.depth_test, DepthTest::Greater | DepthTest::Always));
         // The scene's colour and depth are copied after the skybox.
         if hides_nothing || any(|pass| !pass.code.drawn.is_empty()) || model.domain != Domain::Surface {
             Self::Transparent
-        } else if pipeline == Pipeline::Universal && model.passes.len() > 1 {
+        } else if pipeline == Pipeline::Universal && (model.passes.len() > 1 || draws_when_hidden) {
             // In the opaque queues, depth priming keeps only the fragments at the depth that `DepthOnly` drew.
             Self::AfterOpaques
         } else if any(|pass| pass.state.blend == Blend::Clip) {
@@ -94,7 +95,7 @@ pub fn culls(pass: &Pass, splits: bool) -> &'static [&'static str] {
     match (pass.state.cull, pass.state.blend) {
         (Cull::Back, _) => &["Back"],
         (Cull::Front, _) => &["Front"],
-        (_, Blend::Over) if splits => &["Front", "Back"],
+        (_, Blend::Over | Blend::Premultiplied) if splits => &["Front", "Back"],
         _ => &["Off"],
     }
 }

@@ -39,16 +39,16 @@ fn render_state(draw: &Draw<'_>) -> Vec<String> {
     let test = match state.depth_test {
         _ if draw.role == PassRole::Sprite => "[unity_GUIZTestMode]",
         _ if draw.role == PassRole::Screen => "Always",
-        _ if !is_color => "LEqual",
+        DepthTest::Greater if is_color || draw.role == PassRole::AddedLight => "Greater",
+        DepthTest::Always if is_color || draw.role == PassRole::AddedLight => "Always",
         // Unity may have drawn the first pass's depth already.
-        DepthTest::Less if draw.number > 0 => "Less",
-        DepthTest::Less | DepthTest::LessEqual => "LEqual",
-        DepthTest::Greater => "Greater",
-        DepthTest::Always => "Always",
+        DepthTest::Less if is_color && draw.number > 0 => "Less",
+        _ => "LEqual",
     };
     let blend = match state.blend {
         Blend::Additive if is_color => "One One, One OneMinusSrcAlpha",
         Blend::Over if is_color => OVER,
+        Blend::Premultiplied if is_color => "One OneMinusSrcAlpha",
         // Even a solid sprite is faded by its tint and by a UI mask.
         _ if draw.role == PassRole::Sprite => OVER,
         Blend::Over if draw.role == PassRole::AddedLight => "SrcAlpha One, Zero One",
@@ -97,6 +97,7 @@ fn directives(model: &ExportModel, draw: &Draw<'_>, pipeline: Pipeline, queue: Q
         (draw.pass.lighting == Lighting::Custom, "CUSTOM"),
         (draw.pass.state.blend == Blend::Clip, "CLIP"),
         (draw.pass.state.blend == Blend::Additive, "ADDITIVE"),
+        (draw.pass.state.blend == Blend::Premultiplied, "PREMULTIPLIED"),
         (draw.role == PassRole::Color2d, "2D"),
         (draw.role == PassRole::AddedLight, "ADDED_LIGHT"),
         (draw.role == PassRole::Shadow, "SHADOW"),

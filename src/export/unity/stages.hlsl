@@ -121,7 +121,11 @@ float4 MatsmithFragment(MatsmithVaryings varyings, bool is_front : SV_IsFrontFac
     shading.color *= at.color.rgb;
     alpha *= at.color.a;
 #endif
-#if defined(MATSMITH_SPRITE)
+#if defined(MATSMITH_SPRITE) && defined(MATSMITH_PREMULTIPLIED)
+    float kept = MatsmithMasked(1.0, varyings.on_canvas);
+    shading.color *= kept;
+    alpha *= kept;
+#elif defined(MATSMITH_SPRITE)
     alpha = MatsmithMasked(alpha, varyings.on_canvas);
 #endif
 

@@ -5,7 +5,7 @@ use wgpu::TextureView;
 
 use super::draws::{Draw, ObjectSlots, any_blends};
 use super::{Frame, with_input};
-use crate::compile::{PassDesc, RenderPhase, View};
+use crate::compile::{Blend, PassDesc, RenderPhase, View};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Builtin, OUTPUT, RenderTexture};
 use crate::library::PassKind;
@@ -157,6 +157,8 @@ impl<'f> Frame<'f> {
         let mut batch = Vec::new();
         let mut keep_contents = false;
         view_pass.attachments.is_premultiplied = view_pass.attachments.color.is_some() && any_blends(&draws);
+        view_pass.attachments.has_added_light =
+            draws.iter().any(|draw| draw.material.state().blend == Blend::Premultiplied);
         let is_transparent =
             |draw: &Draw<'_>| draw.material.state().blends() || draw.reads_scene() || self.depends_on_screen(draw);
         let sort_key = |draw: &Draw<'_>| {
@@ -239,7 +241,7 @@ impl<'f> Frame<'f> {
                 self.encoder,
                 Filter::Resolve,
                 &[samples],
-                &[f32::from(view_pass.attachments.is_premultiplied); 4],
+                &view_pass.attachments.resolve_settings(),
                 target,
                 &[],
             );

@@ -39,6 +39,7 @@ interface SharedPass {
 
 export interface WebGlPass extends SharedPass {
   lit: boolean;
+  premultiplied?: true;
   scene: string[];
   reads: Record<string, string>;
   readsScene: boolean;
@@ -66,7 +67,7 @@ interface WebGpuStage {
 }
 
 export interface WebGpuPass extends SharedPass {
-  blend: "opaque" | "clip" | "over" | "additive";
+  blend: "opaque" | "clip" | "over" | "additive" | "premultiplied";
   lighting: "unlit" | "standard" | "custom";
   sprite: "tinted" | "plain" | null;
   offsets: string[];

@@ -793,6 +793,7 @@ function materialOf(pass, shared) {
   if (blending === THREE.CustomBlending) {
     material.blendSrc = material.blendDst = material.blendSrcAlpha = THREE.OneFactor;
     material.blendDstAlpha = THREE.OneMinusSrcAlphaFactor;
+    if (pass.premultiplied) material.blendDst = THREE.OneMinusSrcAlphaFactor;
   }
   if (pass.lit) {
     material.customProgramCacheKey = () => vertexShader + fragmentShader;

@@ -346,10 +346,12 @@ InputData MatsmithPlace(MatsmithVaryings varyings, MatsmithPoint at, float3 norm
     return place;
 }
 
-float3 MatsmithFog(MatsmithVaryings varyings, InputData place, float3 color) {
+float3 MatsmithFog(MatsmithVaryings varyings, InputData place, float3 color, float alpha) {
     float fog = InitializeInputDataFog(float4(place.positionWS, 1.0), varyings.fog);
 #if defined(MATSMITH_ADDITIVE)
     return MixFogColor(color, half3(0.0, 0.0, 0.0), fog);
+#elif defined(MATSMITH_PREMULTIPLIED)
+    return MixFogColor(color, unity_FogColor.rgb * saturate(alpha), fog);
 #else
     return MixFog(color, fog);
 #endif
@@ -383,7 +385,7 @@ float3 MatsmithLight(MatsmithVaryings varyings, MatsmithPoint at, MsShading shad
 #endif
     // This follows the decals, which may turn the normal.
     MatsmithBakedLight(place, MatsmithLightmapUVs(at), varyings.pos.xy);
-    return MatsmithFog(varyings, place, UniversalFragmentPBR(place, surface).rgb);
+    return MatsmithFog(varyings, place, UniversalFragmentPBR(place, surface).rgb, shading.alpha);
 }
 
 #endif
@@ -414,9 +416,11 @@ UnityGIInput MatsmithGIInput(MatsmithPoint at, float3 normal) {
     return place;
 }
 
-float3 MatsmithFog(MatsmithVaryings varyings, half4 color) {
+float3 MatsmithFog(MatsmithVaryings varyings, half4 color, float alpha) {
 #if defined(MATSMITH_ADDED_LIGHT) || defined(MATSMITH_ADDITIVE)
     UNITY_APPLY_FOG_COLOR(varyings.fogCoord, color, half4(0.0, 0.0, 0.0, 0.0));
+#elif defined(MATSMITH_PREMULTIPLIED)
+    UNITY_APPLY_FOG_COLOR(varyings.fogCoord, color, unity_FogColor * saturate(alpha));
 #else
     UNITY_APPLY_FOG(varyings.fogCoord, color);
 #endif
@@ -457,7 +461,7 @@ float3 MatsmithLight(MatsmithVaryings varyings, MatsmithPoint at, MsShading shad
     color.rgb = MatsmithWorking(shading.emission);
 #endif
     color.rgb += UNITY_BRDF_PBS(diffuse, specular, unreflected, smoothness, normal, view, gi.light, gi.indirect).rgb;
-    return MatsmithFog(varyings, color);
+    return MatsmithFog(varyings, color, shading.alpha);
 }
 
 #endif
@@ -584,7 +588,7 @@ float3 MatsmithLight(MatsmithVaryings varyings, MatsmithPoint at, MsShading shad
         sum += MatsmithUnder(varyings, at, GetAdditionalLight(lightIndex, inputData.positionWS, mask));
     LIGHT_LOOP_END
 #endif
-    return MatsmithFog(varyings, inputData, MatsmithWorking(sum));
+    return MatsmithFog(varyings, inputData, MatsmithWorking(sum), shading.alpha);
 }
 
 #elif defined(MATSMITH_CUSTOM) && defined(MATSMITH_LIT)
@@ -604,7 +608,7 @@ float3 MatsmithLight(MatsmithVaryings varyings, MatsmithPoint at, MsShading shad
 #if !defined(MATSMITH_ADDED_LIGHT)
     sum += shading.color;
 #endif
-    return MatsmithFog(varyings, half4(MatsmithWorking(sum), 1.0));
+    return MatsmithFog(varyings, half4(MatsmithWorking(sum), 1.0), shading.alpha);
 }
 
 #endif
@@ -732,7 +736,11 @@ float4 MatsmithFragment(MatsmithVaryings varyings, bool is_front : SV_IsFrontFac
     shading.color *= at.color.rgb;
     alpha *= at.color.a;
 #endif
-#if defined(MATSMITH_SPRITE)
+#if defined(MATSMITH_SPRITE) && defined(MATSMITH_PREMULTIPLIED)
+    float kept = MatsmithMasked(1.0, varyings.on_canvas);
+    shading.color *= kept;
+    alpha *= kept;
+#elif defined(MATSMITH_SPRITE)
     alpha = MatsmithMasked(alpha, varyings.on_canvas);
 #endif
 

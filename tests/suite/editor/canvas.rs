@@ -39,7 +39,7 @@ fn wires_that_cannot_work_are_refused_with_the_reason() {
     let text = CHAIN.replace(
         "[output]",
         "[nodes.image]\ntype = \"texture\"\n[nodes.wave]\ntype = \"sin\"\nx = \"@twice\"\n[output]",
-    ) + "image = [0, 260]\nwave = [600, 260]\n";
+    ) + "image = [0, 260]\nwave = [300, 260]\n";
     let mut user = User::editing(&folder, &text);
     for (output, input, reason) in [
         ("image.out", "twice.b", "Sample Texture"),

@@ -63,6 +63,12 @@ macro_rules! checks_of {
 
             #[test]
             #[ignore = "needs the engine"]
+            fn premultiplied_blending() {
+                super::scenes::premultiplied_blending($runner);
+            }
+
+            #[test]
+            #[ignore = "needs the engine"]
             fn sprites() {
                 super::scenes::sprites($runner);
             }

@@ -283,6 +283,68 @@ pub fn effects(runner: Runner) {
     scenes.site.check();
 }
 
+/// The colour is brighter than the alpha on the left, and darker on the right. A stripe is discarded.
+const PREMULTIPLIED: &str = "version = 1
+    [nodes]
+    glow = { type = 'expression', code = 'vec3f(0.5 * uv.y, 0.2, 0.05)' }
+    cover = { type = 'wgsl', code = 'fn node(uv: vec2f) -> f32 { if abs(uv.y - 0.5) < 0.05 { discard; } return uv.x; }' }
+    [output]
+    blend = 'premultiplied'
+    alpha = '@cover'";
+
+pub fn premultiplied_blending(runner: Runner) {
+    let mut scenes = Scenes::new(runner);
+    let graph = |scenes: &Scenes, kind: &str, settings: &str| {
+        scenes.art.graph(&format!("{PREMULTIPLIED}\ntype = '{kind}'\n{settings}"))
+    };
+    let objects = [BALL, BLOCK, FLOOR, tested("pane", "quad", "position = [0, 0, -0.4], scale = 1.5")];
+    if runner != Runner::Godot("gl_compatibility") {
+        for (title, kind, settings) in [
+            ("a surface", "unlit", "color = '@glow'"),
+            ("a surface over all", "unlit", "color = '@glow'\ndepth_test = 'always'"),
+            ("a surface with its own lighting", "custom_lit", "color = '@glow'\nper_light = 0"),
+            ("a glowing lit surface", "lit", "color = 0\nspecular = 0\nemission = '@glow'\ntone_map = 'none'"),
+        ] {
+            scenes.among(title, graph(&scenes, kind, settings), &objects, false);
+        }
+    }
+    if runner == Runner::Three {
+        scenes.among("an effect", graph(&scenes, "screen", "color = '@glow'"), &objects[..3], false);
+        let sprite = graph(&scenes, "sprite", "color = '@glow'");
+        scenes.sprite("a sprite", &sprite, &sprite, None);
+    } else {
+        premultiplied_in_srgb(&mut scenes);
+    }
+    scenes.site.check();
+}
+
+/// Godot's canvas blends in sRGB, so a sprite must look as it does there with `blend`, or with `additive`.
+fn premultiplied_in_srgb(scenes: &mut Scenes) {
+    scenes.site.folder.image("white.png", 4, 4, |_, _| [255; 3]);
+    let image = json!({ "image": "white.png", "region": [0, 0, 4, 4], "tint": [1.0, 1.0, 1.0, 1.0] });
+    let [r, g, b] = BACKGROUND;
+    let encoded = format!(
+        "color = srgb_from_linear(vec3f(0.4 * uv.y, 0.2, 0.05)); let behind = srgb_from_linear(vec3f({r}, {g}, {b}))"
+    );
+    for (title, weight, alpha, blended) in [
+        ("a sprite that covers", "uv.x", "uv.x", "mix(behind, color, uv.x)"),
+        ("a sprite that glows", "1.0", "0.0 * uv.x", "behind + color"),
+    ] {
+        let sprite = scenes.art.graph(&format!(
+            "version = 1
+            nodes.color = {{ type = 'expression', code = 'vec3f(0.4 * uv.y, 0.2, 0.05) * {weight}' }}
+            nodes.alpha = {{ type = 'expression', code = '{alpha}' }}
+            output = {{ type = 'sprite', blend = 'premultiplied', color = '@color', alpha = '@alpha' }}"
+        ));
+        let like = scenes.art.graph(&format!(
+            "version = 1
+            nodes.it = {{ type = 'wgsl', code = 'fn node(uv: vec2f) -> vec3f {{ let {encoded}; return linear_from_srgb({blended}); }}' }}
+            output = {{ type = 'sprite', color = '@it' }}"
+        ));
+        scenes.sprite(title, &sprite, &like, Some(image.clone()));
+    }
+}
+
 pub fn sprites(runner: Runner) {
     let mut scenes = Scenes::new(runner);
     for name in ["sprite_outline", "sprite_dissolve", "ui_panel"] {

@@ -169,10 +169,30 @@ fn in_webgpu_depth_greys_discards_and_negative_colors_look_as_they_do_here() {
         ("a depth's grey on a mesh", grey, "type = 'mesh_pass', depth_test = 'always', cull = 'back', color = '@grey'"),
         ("a depth's grey in an effect", grey, "type = 'screen_pass', color = '@grey'"),
         ("an effect that discards", "half = { type = 'half.wgsl' }", "type = 'screen_pass', color = '@half'"),
+        ("a premultiplied pass", "", "type = 'mesh_pass', blend = 'premultiplied', color = [0.6, 0.1, 0], alpha = 0.4"),
+        (
+            "a premultiplied effect",
+            "",
+            "type = 'screen_pass', blend = 'premultiplied', color = [0.3, 0.1, 0], alpha = 0.4",
+        ),
         ("negative light", "", "type = 'mesh_pass', blend = 'additive', cull = 'back', color = [-0.4, 0.2, -0.2]"),
     ] {
         let graph = folder.graph(&unlit(&format!("[nodes]\n{nodes}\nlast = {{ {pass}, order = 1 }}"), "0.5"));
         site.expect(title, &graph, &graph, &shot("sphere", true), json!({}));
     }
     site.check();
+}
+
+#[test]
+#[ignore = "needs Chromium, Node.js and three.js"]
+fn a_lit_premultiplied_surface_draws_in_a_scene_with_fog() {
+    // A surface that reflects nothing shows only its emission, and the fog starts far behind it.
+    let output = "type = 'lit', blend = 'premultiplied', cull = 'back', alpha = 0, color = 0, specular = 0, \
+        emission = [0.6, 0.2, 0.05], tone_map = 'none'";
+    let graph = Folder::new().graph(&format!("version = 1\noutput = {{ {output} }}"));
+    for runner in [Runner::Three, Runner::WebGpu] {
+        let mut site = Site::new(runner);
+        site.expect("a glow", &graph, &graph, &shot("quad", true), json!({ "lit": true }));
+        site.check();
+    }
 }

@@ -248,6 +248,12 @@ fn alpha_and_sides_follow_the_output() {
     assert_eq!(blended.material()["doubleSided"], true);
     assert_eq!(blended.material()["pbrMetallicRoughness"]["baseColorFactor"][3], 0.5);
 
+    for kind in ["lit", "unlit"] {
+        let output = format!("type = '{kind}', color = [0.25, 0.125, 0], alpha = 0.5, blend = 'premultiplied'");
+        let factor = bake("", &output, "quad").material()["pbrMetallicRoughness"]["baseColorFactor"].clone();
+        assert_eq!(factor, serde_json::json!([0.5, 0.25, 0.0, 0.5]));
+    }
+
     let inside = bake("", "type = 'unlit', cull = 'front'", "cube");
     assert!(inside.points(0).iter().all(|point| point.normal.dot(point.position) < 0.0));
 }

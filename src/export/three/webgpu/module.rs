@@ -93,6 +93,7 @@ fn pass(model: &ExportModel, pass: &Pass, role: ShaderRole) -> Option<Vec<Proper
         Blend::Clip => "clip",
         Blend::Over => "over",
         Blend::Additive => "additive",
+        Blend::Premultiplied => "premultiplied",
     };
     let lighting = match pass.lighting {
         Lighting::Unlit => "unlit",

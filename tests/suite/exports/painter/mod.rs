@@ -267,6 +267,7 @@ fn blending_and_culling_become_states() {
     for (setting, state, expected) in [
         ("blend = 'blend'", "blend over", [1.0, 1.0, 1.0, 0.25]),
         ("blend = 'additive'", "blend add", [0.25, 0.25, 0.25, 1.0]),
+        ("blend = 'premultiplied'", "blend over_premult", [1.0, 1.0, 1.0, 0.25]),
         ("blend = 'clip'", "blend none", [0.0; 4]),
         ("cull = 'back'", "cull_face on", [1.0; 4]),
         ("cull = 'front'", "cull_face off", [0.0; 4]),

@@ -221,6 +221,19 @@ fn a_see_through_surface_draws_its_back_first_and_casts_no_shadow() {
 }
 
 #[test]
+fn a_premultiplied_surface_keeps_its_depth_options_under_every_light() {
+    let settings = "blend = 'premultiplied'\ncull = 'back'\ndepth_test = 'greater'\ndepth_write = 'on'";
+    let export = export(&Folder::new().graph(&format!("{LIT}{settings}")));
+    let color = "Cull Back; ZTest Greater; ZWrite On; Blend One OneMinusSrcAlpha";
+    assert_eq!(states(&export, true)[0], format!("UniversalForwardOnly; {color}"));
+    let added = "ForwardAdd; Cull Back; ZTest Greater; ZWrite Off; Blend One One, Zero One";
+    assert_eq!(states(&export, false)[..2], [&format!("ForwardBase; {color}"), added]);
+    for is_urp in [true, false] {
+        check(&program(&export, passes(&export, "test", is_urp)[0]), "frag", "MatsmithFragment");
+    }
+}
+
+#[test]
 fn the_forward_deferred_and_2d_renderers_each_draw_a_lone_pass() {
     let modes = |graph: &str| {
         let export = export(&Folder::new().graph(graph));
@@ -241,6 +254,7 @@ fn mesh_passes_are_drawn_after_the_queues_in_which_depth_priming_would_hide_them
     assert_eq!(queues(LIT), "Geometry Geometry");
     assert_eq!(queues(&format!("{LIT}blend = \"clip\"")), "AlphaTest AlphaTest");
     assert_eq!(queues(&format!("{LIT}{HULL}")), "AlphaTest+51 Geometry");
+    assert_eq!(queues(&format!("{LIT}depth_test = 'greater'")), "AlphaTest+51 Geometry");
 }
 
 #[test]

@@ -12,12 +12,23 @@ function viewportCopy(source, { reversedDepthBuffer }) {
 
 /** The graph's colour and alpha. */
 function shaded({ blend }) {
-  return TSL.vec4(result("color", "vec3"), blend === "over" || blend === "additive" ? share("alpha") : 1);
+  return TSL.vec4(result("color", "vec3"), blend === "opaque" || blend === "clip" ? 1 : share("alpha"));
 }
 const isKept = () => result("alpha").greaterThanEqual(result("cutoff"));
 
 /** Added light covers nothing, so its alpha is only what lets a transparent canvas show it. */
 const glow = ({ rgb, a }) => TSL.vec4(rgb.mul(a), largest(rgb.mul(a)).saturate());
+
+/** What shows through has its fog already, so only the part that alpha covers takes the fog's colour. */
+function blendPremultiplied(material) {
+  material.blendDst = THREE.OneMinusSrcAlphaFactor;
+  const withFog = material.setupFog.bind(material);
+  material.setupFog = (builder, color) => {
+    const alpha = color.a.max(1e-6).toVar();
+    const fogged = withFog(builder, TSL.vec4(color.rgb.div(alpha), color.a));
+    return TSL.vec4(fogged.rgb.mul(alpha), fogged.a);
+  };
+}
 
 /** Runs the vertex stage, hands its varyings on, and gives its position offset. */
 function runVertexStage(builder, pass, settings) {
@@ -56,10 +67,11 @@ function materialOf(pass, uniforms) {
   material.forceSinglePass = blending === THREE.NoBlending || sprite !== null;
   // Glass would refract its own back faces.
   material.side = pass.side ?? (pass.lobes.includes("transmission") ? THREE.FrontSide : THREE.DoubleSide);
-  if (blend === "additive") {
+  if (blending === THREE.CustomBlending) {
     material.blendSrc = material.blendDst = material.blendSrcAlpha = THREE.OneFactor;
     material.blendDstAlpha = THREE.OneMinusSrcAlphaFactor;
   }
+  if (blend === "premultiplied") blendPremultiplied(material);
   // three.js's own output has no negative colours, which an unlit pass may blend with.
   const output = lighting === "unlit" ? TSL.diffuseColor : TSL.output;
   if (blend === "additive") material.outputNode = glow(output);

@@ -78,3 +78,4 @@ float4 MockGrab(float2 uv) {
 #endif
     return MockColor(uv);
 }
+static const half4 unity_FogColor = half4(0.5, 0.5, 0.5, 1.0);

@@ -116,3 +116,4 @@ float4 GetFullScreenTriangleVertexPosition(uint vertex) {
 static float4 unity_SpriteColor = float4(0.5, 0.25, 1.0, 0.5);
 static float4 unity_SpriteProps = float4(-1.0, 1.0, -1.0, 0.0);
 float3 UnityFlipSprite(float3 position, float2 flip) { return position * float3(flip, 1.0); }
+static const half4 unity_FogColor = half4(0.5, 0.5, 0.5, 1.0);
