@@ -22,6 +22,7 @@ pub struct MipOptions {
     pub storage: Storage,
     pub adjustment: Adjustment,
     pub inverts_green: bool,
+    pub drops_alpha: bool,
     pub shape: TextureShape,
     /// The columns and rows of an array's or a volume's layers.
     pub grid: Option<[u32; 2]>,
@@ -36,6 +37,7 @@ impl MipOptions {
             storage: Storage::Plain,
             adjustment: Adjustment::default(),
             inverts_green: false,
+            drops_alpha: false,
             shape: TextureShape::Flat,
             grid: None,
         }
@@ -45,11 +47,12 @@ impl MipOptions {
     pub fn of(used: &TextureUse, storage: Storage) -> Self {
         Self {
             matcap: used.matcap,
-            alpha: used.alpha,
+            alpha: if used.image.opaque { Alpha::Data } else { used.alpha },
             storage,
             shape: used.shape,
             grid: used.image.grid.filter(|_| used.shape != TextureShape::Flat),
             inverts_green: used.image.green == Some(Green::Down),
+            drops_alpha: used.image.opaque,
             ..Self::new(used.color_space)
         }
     }

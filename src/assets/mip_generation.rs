@@ -107,6 +107,7 @@ fn check_memory(size: UVec2, bytes_per_pixel: usize) -> Result<(), Diagnostic> {
 pub fn adjusted(stored: &StoredTexels<'_>, options: &MipOptions) -> impl Fn(u32, u32) -> Vec4 + Sync {
     options.adjustment.apply(stored.size, move |x, y| {
         let texel = stored.at(x, y);
+        let texel = if options.drops_alpha { texel.with_w(1.0) } else { texel };
         if options.inverts_green { texel.with_y(1.0 - texel.y) } else { texel }
     })
 }
@@ -129,7 +130,8 @@ fn push_rows(
 ) -> Result<(), Diagnostic> {
     let size = stored.size;
     let format = stream.format;
-    let is_adjusted = options.inverts_green || options.adjustment != Adjustment::default();
+    let drops_alpha = options.drops_alpha && stored.has_alpha();
+    let is_adjusted = options.inverts_green || drops_alpha || options.adjustment != Adjustment::default();
     let keeps_bytes = stored.has_8_bits() && !is_adjusted && fill.is_none();
     let strip_rows = rows_per_strip(size.x);
     for top in (0..size.y).step_by(strip_rows as usize) {

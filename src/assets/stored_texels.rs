@@ -50,6 +50,10 @@ impl<'b> StoredTexels<'b> {
         Self::new(image.as_bytes(), image.width(), image.color(), &MipOptions::new(ColorSpace::Linear))
     }
 
+    pub fn has_alpha(&self) -> bool {
+        matches!(self.channels, 2 | 4)
+    }
+
     #[inline]
     pub fn at(&self, x: u32, y: u32) -> Vec4 {
         let mut texel = [Vec4::ZERO];

@@ -34,6 +34,7 @@ pub fn describe(shader: &Shader, graph: &Graph) -> Value {
             "param": param, "node": node, "shape": snake_case(used.shape), "color_space": used.color_space,
             "matcap": used.matcap, "file": file, "slot": used.image.slot, "builtin": used.image.builtin,
             "pass": used.image.pass.as_ref().map(|pass| &pass.id), "green": used.image.green, "grid": used.image.grid,
+            "opaque": used.image.opaque,
             "size": used.image.size,
         })
     });

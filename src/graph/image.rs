@@ -26,6 +26,9 @@ pub struct Image {
     pub green: Option<Green>,
     /// The columns and rows of layers in the image, when it is read as an array or a 3D texture.
     pub grid: Option<[u32; 2]>,
+    /// Whether the file's alpha is read as 1. It describes one file, so no other image inherits it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub opaque: bool,
     /// Set by the compiler for a render pass's output.
     #[serde(skip)]
     pub(crate) pass: Option<PassOutput>,

@@ -70,7 +70,8 @@ impl Textures {
 
     fn painted_for(&self, key: &Key) -> Option<GpuTexture> {
         let Key { source, options, .. } = key;
-        let is_as_painted = options.shape == TextureShape::Flat && !options.inverts_green && !self.has_exact_masks;
+        let is_changed = options.inverts_green || options.drops_alpha;
+        let is_as_painted = options.shape == TextureShape::Flat && !is_changed && !self.has_exact_masks;
         let Some(ImageSource::File(file)) = source.as_ref().filter(|_| is_as_painted) else { return None };
         let painted = self.painted().get(file)?.clone();
         Some(painted.texture.read_as(if painted.image.is_float() { ColorSpace::Linear } else { options.color_space }))
