@@ -132,6 +132,26 @@ fn an_inline_sampler_leaves_the_textures_own_settings_alone() {
 }
 
 #[test]
+fn each_sampler_state_keeps_its_own_settings() {
+    let (folder, mut writer) = (Folder::new(), Writer::default());
+    folder.image("Assets/two.png", 2, 1, |x, _| [255 * x as u8, 0, 0]);
+    let two = meta(&folder, "Assets/two.png", 7, "");
+    let mut wires = vec![("T", writer.property("Texture2D", "Two", json!({ "m_Value": two })))];
+    // Linear and Repeat, Linear and Mirror, and Point and Clamp.
+    for (name, filter, wrap) in [("A", 0, 0), ("B", 0, 2), ("C", 1, 1)] {
+        let fields = json!({ "m_filter": filter, "m_wrap": wrap });
+        wires.push((name, writer.call("SamplerState", "> Out:SamplerState", fields, &[], json!({}))));
+    }
+    let samples = ["A", "B", "C"].map(|name| format!("SAMPLE_TEXTURE2D(T, {name}, float2(1.375, 0.5)).r"));
+    let body = string(&format!("Out = float3({});", samples.join(", ")));
+    let slots = "T:Texture2DInput A:SamplerState B:SamplerState C:SamplerState > Out:Vector3";
+    let color = writer.call("CustomFunction", slots, body, &wires, json!({}));
+    let import = imported(&folder, writer, color);
+    assert_eq!(import.report.warnings, Vec::<String>::new());
+    assert_near(corner(&import, &[Light::default()]), [0.25, 0.75, 1.0], 0.01);
+}
+
+#[test]
 fn a_light_loop_becomes_custom_lit_and_keeps_main_and_additional_lights_apart() {
     let import = showing(
         "Light sun = GetMainLight();\n\

@@ -10,7 +10,7 @@ use crate::import::unity::params::Params;
 use crate::library::{Input, Type};
 
 /// The start of the name that Shader Graph gives a Sampler State node's global, such as `SamplerState_Linear_Clamp`.
-const SAMPLER_STATE_PREFIX: &str = "SamplerState_";
+pub const SAMPLER_STATE_PREFIX: &str = "SamplerState_";
 /// The camera's textures that the library reads through functions of its own.
 const CAMERA_BUFFERS: [&str; 2] = ["_CameraDepthTexture", "_CameraNormalsTexture"];
 const SAMPLE_CAMERA_BUFFERS: &str = "#undef SAMPLE_TEXTURE2D\n#define SAMPLE_TEXTURE2D SAMPLE_TEXTURE2D_X\n\

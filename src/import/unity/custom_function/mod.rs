@@ -9,13 +9,13 @@ mod signature;
 use std::path::Path;
 
 use super::convention::Convention;
-use super::document::{Property, UnityDocument, UnityNode};
+use super::document::{Property, SlotKind, UnityDocument, UnityNode};
 use super::json::Fields;
 use super::params::Params;
 use super::plan::NodePlan;
 use super::project::Project;
 use super::rule::{MAIN, MappingRule, Spec, Template};
-use super::textures::{self, SamplerOptions, Sampling};
+use super::textures::{self, SamplerOptions};
 use crate::frontend::{self, InlineSampler, Language, SourceFile};
 use crate::graph::{Builtin, Image, Value};
 use crate::import::pending::PendingGraph;
@@ -126,7 +126,7 @@ impl Context<'_> {
             }
         }
         if let Some(SamplerOptions { filter, wrap }) =
-            self.sampling(node, planned, &def, &hlsl, &texture_properties, &mut warnings)
+            self.sampling(node, &signature, &def, &hlsl, &texture_properties, &mut warnings)
         {
             template = template.with("filter", filter).with("wrap", wrap);
         }
@@ -228,7 +228,7 @@ impl Context<'_> {
     fn sampling(
         &mut self,
         node: &UnityNode,
-        planned: &NodePlan,
+        signature: &Signature,
         def: &NodeDef,
         hlsl: &str,
         texture_properties: &[usize],
@@ -236,12 +236,10 @@ impl Context<'_> {
     ) -> Option<SamplerOptions> {
         def.input("wrap")?;
         let document = self.document;
-        let states = node.inputs().filter(|(_, slot)| slot.class == "SamplerState");
-        let states = states.map(|(_, slot)| Sampling::of_sampler(document, slot).unwrap_or(Sampling::DEFAULT).into());
-        let mut wanted: Vec<SamplerOptions> = states.collect();
+        let mut wanted = Vec::from_iter(signature.sampling.map(SamplerOptions::from));
         let inline = Vec::from_iter(words(hlsl).filter_map(InlineSampler::named));
         if wanted.is_empty() && (inline.is_empty() || uses_sampler_of_texture(hlsl, def)) {
-            let slots = node.inputs().filter(|(slot, _)| planned.slots[*slot].ty == Some(Type::Texture));
+            let slots = node.inputs().filter(|(_, slot)| slot.kind() == SlotKind::Fixed(Type::Texture));
             let owners = slots.map(|(_, slot)| textures::owner_fields(document, slot));
             for owner in owners.chain(texture_properties.iter().map(|&property| &document.properties[property].fields))
             {

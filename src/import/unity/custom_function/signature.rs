@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
+use super::globals::SAMPLER_STATE_PREFIX;
 use crate::import::names::{port_name, unique_name};
 use crate::import::unity::constants::GradientKeys;
 use crate::import::unity::document::{Slot, UnityDocument, UnityNode};
 use crate::import::unity::json::Fields;
 use crate::import::unity::plan::NodePlan;
-use crate::import::unity::textures::owner_fields;
+use crate::import::unity::textures::{Sampling, owner_fields};
 use crate::library::Type;
 use crate::unique_names::UniqueNames;
 
@@ -32,6 +33,14 @@ struct Parameter {
     name: String,
     /// The statements that make a gradient. No wire carries one into HLSL, and in Unity it is a constant too.
     constant: Option<String>,
+    /// The inline sampler that stands for a Sampler State, where the node's one sampler cannot serve them all.
+    sampler: Option<String>,
+}
+
+impl Parameter {
+    fn is_port(&self) -> bool {
+        self.constant.is_none() && self.sampler.is_none()
+    }
 }
 
 pub struct Signature {
@@ -39,6 +48,8 @@ pub struct Signature {
     pub function: String,
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
+    /// The settings of its Sampler State inputs, if it has some and they agree.
+    pub sampling: Option<Sampling>,
     /// The inputs, and then the outputs.
     parameters: Vec<Parameter>,
 }
@@ -88,6 +99,13 @@ fn gradient(document: &UnityDocument, slot: &Slot, name: &str) -> Result<String,
     Ok(text)
 }
 
+/// The name of the inline sampler that has these settings.
+fn inline_sampler(Sampling { filter, wrap }: Sampling) -> String {
+    let filter = if filter == Sampling::DEFAULT.filter { "linear" } else { "point" };
+    let wrap = if wrap == Sampling::DEFAULT.wrap { "repeat" } else { wrap };
+    format!("{SAMPLER_STATE_PREFIX}{filter}_{wrap}")
+}
+
 fn declaration(function: &str, parameters: &[String]) -> String {
     let line = format!("void {function}({})", parameters.join(", "));
     if line.len() <= MAX_LINE { line } else { format!("void {function}(\n    {}\n)", parameters.join(",\n    ")) }
@@ -96,7 +114,12 @@ fn declaration(function: &str, parameters: &[String]) -> String {
 impl Signature {
     pub fn of(document: &UnityDocument, node: &UnityNode, planned: &NodePlan) -> Result<Self, String> {
         let function = identifier(node.fields.text("m_FunctionName"));
-        let mut signature = Self { function, inputs: Vec::new(), outputs: Vec::new(), parameters: Vec::new() };
+        let sampling_of = |slot: &Slot| Sampling::of_sampler(document, slot).unwrap_or(Sampling::DEFAULT);
+        let mut states =
+            node.inputs().filter(|(_, slot)| slot.class == "SamplerState").map(|(_, slot)| sampling_of(slot));
+        let sampling = states.next().filter(|first| states.all(|other| other == *first));
+        let mut signature =
+            Self { function, inputs: Vec::new(), outputs: Vec::new(), sampling, parameters: Vec::new() };
         let mut names = UniqueNames::default();
         for (position, slot) in node.inputs().chain(node.outputs()) {
             let unity_name = identifier(slot.fields.text("m_ShaderOutputName"));
@@ -104,8 +127,12 @@ impl Signature {
             let wanted = if is_reserved { port_name(&format!("{unity_name} value")) } else { unity_name.clone() };
             let name = unique_name(&mut names, &wanted);
             let mut constant = None;
+            let mut sampler = None;
             let ty = match planned.slots[position].ty {
-                None if slot.class == "SamplerState" && !slot.is_output => "UnitySamplerState",
+                None if slot.class == "SamplerState" && !slot.is_output => {
+                    sampler = sampling.is_none().then(|| inline_sampler(sampling_of(slot)));
+                    "UnitySamplerState"
+                }
                 Some(Type::Gradient) if !slot.is_output => {
                     constant = Some(gradient(document, slot, &name)?);
                     "Gradient"
@@ -119,7 +146,7 @@ impl Signature {
                 }
             };
             let ty = if slot.is_output { format!("out {ty}") } else { ty.to_owned() };
-            signature.parameters.push(Parameter { ty, unity_name, name, constant });
+            signature.parameters.push(Parameter { ty, unity_name, name, constant, sampler });
         }
         Ok(signature)
     }
@@ -138,17 +165,17 @@ impl Signature {
             _ = writeln!(text, "{}", format!("    {line}").trim_end());
         }
         text += "}\n";
-        let is_port_as_it_is =
-            |parameter: &Parameter| parameter.name == parameter.unity_name && parameter.constant.is_none();
+        let is_port_as_it_is = |parameter: &Parameter| parameter.name == parameter.unity_name && parameter.is_port();
         if self.parameters.iter().all(is_port_as_it_is) { text } else { format!("{text}\n{}", self.calling(&name)) }
     }
 
     /// The function that passes the node's ports to `callee`, whose parameters may have other names and types.
     pub fn calling(&self, callee: &str) -> String {
-        let ports = self.parameters.iter().filter(|parameter| parameter.constant.is_none());
+        let ports = self.parameters.iter().filter(|parameter| parameter.is_port());
         let ports = Vec::from_iter(ports.map(|parameter| format!("{} {}", parameter.ty, parameter.name)));
         let constants: String = self.parameters.iter().filter_map(|parameter| parameter.constant.as_deref()).collect();
-        let arguments = Vec::from_iter(self.parameters.iter().map(|parameter| parameter.name.as_str())).join(", ");
+        let arguments =
+            Vec::from_iter(self.parameters.iter().map(|it| it.sampler.as_deref().unwrap_or(&it.name))).join(", ");
         let declaration = declaration(&format!("{}_node", self.function), &ports);
         format!("{declaration} {{\n{constants}    {callee}({arguments});\n}}\n")
     }
