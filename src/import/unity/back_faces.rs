@@ -19,9 +19,11 @@ pub fn undo_flip(document: &mut UnityDocument) {
     if !surface::draws_unflipped_back_faces(document) {
         return;
     }
-    let at_vertex = vertex_stage(document);
+    let stages = Stages::of(document);
     let mut flipped = Vec::new();
-    for (position, node) in document.nodes.iter().enumerate().filter(|(position, _)| !at_vertex.contains(position)) {
+    for (position, node) in
+        document.nodes.iter().enumerate().filter(|(position, _)| !stages.is_only_at_vertex(*position))
+    {
         for (index, slot) in node.inputs().filter(|(_, slot)| position != document.output || !is_at_vertex(slot)) {
             let Some((source, _)) = slot.source else { continue };
             // A value that is flipped, and then leaves the flipped tangent space, is right already.
@@ -30,7 +32,8 @@ pub fn undo_flip(document: &mut UnityDocument) {
             }
         }
     }
-    let mut unflipper = Unflipper { document, side: None, products: FastMap::default() };
+    let is_at_vertex_too = flipped.iter().any(|(reader, _)| stages.vertex.contains(reader));
+    let mut unflipper = Unflipper { document, is_at_vertex_too, side: None, products: FastMap::default() };
     for slot in flipped {
         unflipper.rewire(slot, Unflipper::side);
     }
@@ -41,23 +44,40 @@ fn is_at_vertex(output_slot: &Slot) -> bool {
     output_slot.name == "position" || output_slot.label.starts_with("Vertex")
 }
 
-/// The nodes that the vertex stage evaluates. It has no faces, so they are left alone.
-fn vertex_stage(document: &UnityDocument) -> FastSet<usize> {
-    let slots = document.nodes[document.output].inputs().filter(|(_, slot)| is_at_vertex(slot));
-    let mut waiting = Vec::from_iter(slots.filter_map(|(_, slot)| Some(slot.source?.0)));
-    waiting.extend((0..document.nodes.len()).filter(|&node| document.nodes[node].class == "CustomInterpolator"));
-    let mut nodes = FastSet::default();
-    while let Some(node) = waiting.pop() {
-        if nodes.insert(node) {
-            waiting.extend(document.nodes[node].inputs().filter_map(|(_, slot)| Some(slot.source?.0)));
-        }
+/// The nodes that each stage evaluates.
+struct Stages {
+    vertex: FastSet<usize>,
+    fragment: FastSet<usize>,
+}
+
+impl Stages {
+    fn of(document: &UnityDocument) -> Self {
+        let is_interpolator = |node: &usize| document.nodes[*node].class == "CustomInterpolator";
+        let sources = |node: usize| document.nodes[node].inputs().filter_map(|(_, slot)| Some((slot, slot.source?.0)));
+        let reached = |is_vertex: bool| {
+            let starts = sources(document.output).filter(|(slot, _)| is_at_vertex(slot) == is_vertex);
+            let mut waiting = Vec::from_iter(starts.map(|(_, node)| node));
+            waiting.extend((0..document.nodes.len()).filter(|node| is_vertex && is_interpolator(node)));
+            let mut nodes = FastSet::default();
+            while let Some(node) = waiting.pop() {
+                if (is_vertex || !is_interpolator(&node)) && nodes.insert(node) {
+                    waiting.extend(sources(node).map(|(_, source)| source));
+                }
+            }
+            nodes
+        };
+        Self { vertex: reached(true), fragment: reached(false) }
     }
-    nodes
+
+    /// The vertex stage has no faces, so such a node is left alone.
+    fn is_only_at_vertex(&self, node: usize) -> bool {
+        self.vertex.contains(&node) && !self.fragment.contains(&node)
+    }
 }
 
 /// Whether [`undo_flip`] applies to the node at this position.
 pub fn is_unflipped(document: &UnityDocument, position: usize) -> bool {
-    surface::draws_unflipped_back_faces(document) && !vertex_stage(document).contains(&position)
+    surface::draws_unflipped_back_faces(document) && !Stages::of(document).is_only_at_vertex(position)
 }
 
 /// Whether a subgraph's own nodes, or their unwired slots, read something that Matsmith's flip negates.
@@ -91,6 +111,8 @@ fn inline(name: &str, class: &str, value: Json) -> Slot {
 
 struct Unflipper<'d> {
     document: &'d mut UnityDocument,
+    /// Whether the vertex stage reads the side too.
+    is_at_vertex_too: bool,
     /// 1 on a front face and −1 on a back one.
     side: Option<SlotRef>,
     /// The product of each value and factor so far.
@@ -113,7 +135,9 @@ impl Unflipper<'_> {
         if let Some(side) = self.side {
             return side;
         }
-        let mut is_front = self.add(node("IsFrontFace", "Is Front Face", Vec::new()), "Boolean", reader);
+        let fields = json!({ "IsAtVertexToo": u8::from(self.is_at_vertex_too) });
+        let is_front = UnityNode { fields, ..node("IsFrontFace", "Is Front Face", Vec::new()) };
+        let mut is_front = self.add(is_front, "Boolean", reader);
         // A material that flips the normal itself wants Matsmith's on both faces.
         if let Some(property) = Switch::FlipsNormal.find(self.document) {
             let flips = UnityNode { property: Some(property), ..node("Property", "", Vec::new()) };

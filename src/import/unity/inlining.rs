@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::document::{Property, Slot, SlotKind, UnityDocument, UnityNode};
 use super::json;
 use super::textures::{SamplerOptions, owner_fields};
-use super::{Importer, back_faces, custom_function, normal_maps, tiling};
+use super::{Importer, back_faces, custom_function, tiling};
 use crate::library::Type;
 
 /// A Sub Graph node.
@@ -37,18 +37,12 @@ impl Importer {
 
     /// Why the subgraph's nodes convert differently in this graph than in others, if they do.
     pub(super) fn dependence_on_caller(&mut self, call: &Call<'_>, inner: Subgraph) -> Option<&'static str> {
-        let Call { outer, source, position } = *call;
+        let Call { outer, position, .. } = *call;
         let all = self.with_nested(inner);
         let project = &mut self.project;
-        let documents = || all.iter().map(|subgraph| &*subgraph.document);
-        if back_faces::is_unflipped(outer, position) && documents().any(back_faces::reads_tangent_frame) {
+        let reads_tangent_frame = |subgraph: &Subgraph| back_faces::reads_tangent_frame(&subgraph.document);
+        if back_faces::is_unflipped(outer, position) && all.iter().any(reads_tangent_frame) {
             return Some("on back faces its normal is flipped, and in Unity it is not");
-        }
-        if documents().chain([outer]).any(normal_maps::has_unpack)
-            && texture_inputs(&outer.nodes[position])
-                .any(|slot| normal_maps::is_normal_map(outer, slot, source, project))
-        {
-            return Some("it reads the alpha of a normal map, which Unity drops");
         }
         let tests_keyword = |Subgraph { file, document }: &Subgraph| {
             custom_function::tests_foreign_keyword(document, file, &outer.properties, project)

@@ -12,7 +12,7 @@ use crate::frontend::InlineSampler;
 use crate::graph::{Builtin, ColorSpace, Green, Image, Value, is_image_path};
 use crate::library::{self, FILTERS};
 
-/// The field that marks a texture property to which all materials assign normal maps.
+/// The field that says whether all the files of a texture property, its materials' included, are normal maps.
 pub const IS_NORMAL_MAP: &str = "IsNormalMap";
 /// `wrap` options by Unity's wrap mode. `auto` repeats, and Mirror Once equals `mirror` from −1 to 1.
 const WRAPS: [&str; 4] = ["auto", "clamp", "mirror", "mirror"];
@@ -204,6 +204,8 @@ impl Texture {
             image: Image {
                 color_space: Some(if is_linear { ColorSpace::Linear } else { ColorSpace::Srgb }),
                 green: (number("flipGreenChannel") == Some(1)).then_some(Green::Down),
+                // Alpha Source None drops the file's alpha, and so does a normal map's packing.
+                opaque: is_normal_map || number("alphaUsage") == Some(0),
                 grid: matches!(number("textureShape"), Some(4 | 8)).then_some(grid),
                 ..Image::file(files::relative(&file, folder))
             },

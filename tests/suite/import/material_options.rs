@@ -1,18 +1,24 @@
 //! What a Unity material changes besides its properties: the render state, and how its textures are sampled.
 
 use glam::Vec3;
+use matsmith::export::Engine;
 use matsmith::graph::Graph;
+use matsmith::library::Library;
+use matsmith::live::Studio;
 use serde_json::{Value, json};
 
 use super::materials::{GRAPH_GUID, load, mat, property, save_graph, texture};
 use super::meta;
 use super::writer::{End, Writer};
+use crate::exports::cases;
 use crate::support::*;
 
 const BLUE: [f32; 3] = [0.0, 0.0, 1.0];
 const PINK: [f32; 3] = [1.0, 0.0, 0.5];
 /// A quarter of pink over blue.
 const BLENDED: [f32; 3] = [0.25, 0.0, 0.875];
+/// All of pink, over three quarters of blue.
+const PREMULTIPLIED: [f32; 3] = [1.0, 0.0, 1.25];
 /// The angles about Y at which the camera sees each side of a quad.
 const FRONT: u32 = 0;
 const BACK: u32 = 180;
@@ -20,7 +26,7 @@ const BACK: u32 = 180;
 fn urp(allows_override: bool) -> Value {
     json!({
         "m_AllowMaterialOverride": allows_override, "m_SurfaceType": 0, "m_AlphaMode": 0, "m_RenderFace": 2,
-        "m_AlphaClip": false, "m_WorkflowMode": 1,
+        "m_AlphaClip": false, "m_WorkflowMode": 1, "m_SGVersion": 2,
     })
 }
 
@@ -44,11 +50,17 @@ fn material(folder: &Folder, name: &str, floats: &str) {
 
 /// The colour of a quad that has this imported material, in front of a blue one.
 fn over_blue(folder: &Folder, material: &str, angle: u32) -> Vec3 {
+    over_blue_in(&Studio::new(gpu()), folder, material, angle)
+}
+
+/// The same in a studio, which filters its environment only once.
+fn over_blue_in(studio: &Studio, folder: &Folder, material: &str, angle: u32) -> Vec3 {
     let scene = format!(
         "[scene.objects]\nbehind = {{ mesh = 'quad', position = [0, 0, -1] }}\n\
          front = {{ mesh = 'quad', rotation = [0, {angle}, 0], material = 'out/{material}.material.toml' }}"
     );
-    rgb(&draw(&folder.graph(&unlit(&scene, "[0, 0, 1]")), &own_scene(3)), 1, 1)
+    let graph = folder.graph(&unlit(&scene, "[0, 0, 1]"));
+    rgb(&studio.render(&graph, &Library::default(), &own_scene(3)).unwrap(), 1, 1)
 }
 
 #[track_caller]
@@ -71,6 +83,8 @@ fn a_urp_material_has_its_own_surface_type_blending_clipping_and_render_face() {
         &[
             ("_Surface: 0, _Blend: 3", FRONT, PINK),
             ("_Surface: 1, _Blend: 0", FRONT, BLENDED),
+            ("_Surface: 1, _Blend: 1", FRONT, PREMULTIPLIED),
+            ("_Surface: 1, _Blend: 1, _AlphaClip: 1", FRONT, BLUE),
             ("_Surface: 1, _Blend: 2", FRONT, [0.25, 0.0, 1.125]),
             ("_Surface: 1, _Blend: 3", FRONT, [0.0, 0.0, 0.875]),
             ("_AlphaClip: 1", FRONT, BLUE),
@@ -91,13 +105,17 @@ fn the_other_pipelines_have_their_own_names_and_numbers() {
     transparent["m_SurfaceType"] = 1.into();
     assert_looks(
         &project(transparent, "BuiltInUnlitSubTarget"),
-        &[("_BUILTIN_Surface: 0, _BUILTIN_CullMode: 0", BACK, PINK), ("_Surface: 0", FRONT, BLENDED)],
+        &[
+            ("_BUILTIN_Surface: 0, _BUILTIN_CullMode: 0", BACK, PINK),
+            ("_Surface: 0, _BUILTIN_Blend: 1", FRONT, BLENDED),
+        ],
     );
     let hdrp = json!({ "m_SurfaceType": 0, "m_BlendMode": 0, "m_AlphaTest": false, "m_DoubleSidedMode": 0 });
     assert_looks(
         &project(hdrp, "HDUnlitSubTarget"),
         &[
             ("_SurfaceType: 1, _BlendMode: 1", FRONT, [0.25, 0.0, 1.125]),
+            ("_SurfaceType: 1, _BlendMode: 4", FRONT, PREMULTIPLIED),
             ("_DoubleSidedEnable: 1", BACK, PINK),
             ("_AlphaCutoffEnable: 1", FRONT, PINK),
         ],
@@ -151,6 +169,150 @@ fn a_material_chooses_the_workflow() {
     assert_near(lit(1, 1, 0), metallic, 0.004);
 }
 
+/// The colour over blue of each of these materials of a lit graph. The first of `blocks` is its base colour.
+fn lit_look(
+    studio: &Studio,
+    target: &Value,
+    sub_target: &'static str,
+    blocks: &[(&str, &[f64])],
+    floats: &[&str],
+) -> Vec<Vec3> {
+    let folder = Folder::new();
+    let mut writer = Writer { target: Some((target.clone(), sub_target)), ..Writer::default() };
+    writer.block("SurfaceDescription.Smoothness", "Vector1", None, json!(0.5));
+    writer.block("SurfaceDescription.AlphaClipThreshold", "Vector1", None, json!(0.5));
+    for (name, channels) in &blocks[1..] {
+        writer.block(
+            &format!("SurfaceDescription.{name}"),
+            &format!("Vector{}", channels.len()),
+            None,
+            json!(channels),
+        );
+    }
+    let color = writer.constant(blocks[0].1);
+    save_graph(&folder, writer, color);
+    for (number, floats) in floats.iter().enumerate() {
+        material(&folder, &format!("M{number}"), floats);
+    }
+    folder.run("import Assets -o out").ok();
+    (0..floats.len()).map(|number| over_blue_in(studio, &folder, &format!("M{number}"), FRONT)).collect()
+}
+
+#[test]
+fn preserve_specular_fades_only_the_diffuse_light() {
+    const RED: &[f64] = &[0.8, 0.1, 0.1];
+    let studio = Studio::new(gpu());
+    let (blue, glow) = (Vec3::from(BLUE), Vec3::new(0.0, 0.2, 0.0));
+    let look = |target: &Value, sub_target: &'static str, color: &[f64], metallic: f64, floats: &[&str]| {
+        let blocks =
+            [("BaseColor", color), ("Metallic", &[metallic]), ("Alpha", &[0.25]), ("Emission", &[0.0, 0.2, 0.0])];
+        lit_look(&studio, target, sub_target, &blocks, floats)
+    };
+    let lit = "UniversalLitSubTarget";
+    // Unity's lighting is linear in the colour and in metallic, so opaque surfaces give its parts.
+    let opaque = |color: &[f64], metallic: f64| look(&urp(true), lit, color, metallic, &["_Surface: 0"])[0] - glow;
+    let [of_dielectric, of_metal] = [opaque(&[0.0; 3], 0.0), opaque(RED, 1.0)];
+    let diffuse = opaque(RED, 0.0) - of_dielectric;
+    let kept = |metallic: f32| (0.25 * diffuse + of_dielectric).lerp(of_metal, metallic);
+    assert!(diffuse.x > 0.2 && of_dielectric.x > 0.01, "{diffuse} {of_dielectric}");
+
+    let whole = (diffuse + of_dielectric).lerp(of_metal, 0.5) + glow;
+    let cases = [
+        ("_Surface: 1, _Blend: 0, _BlendModePreserveSpecular: 1", kept(0.5) + glow + 0.75 * blue),
+        ("_Surface: 1, _Blend: 2, _BlendModePreserveSpecular: 1", kept(0.5) + glow + blue),
+        ("_Surface: 1, _Blend: 0, _BlendModePreserveSpecular: 1, _AlphaClip: 1", blue),
+        ("_Surface: 1, _Blend: 1, _BlendModePreserveSpecular: 1", whole + 0.75 * blue),
+        ("_Surface: 1, _Blend: 0, _BlendModePreserveSpecular: 0", 0.25 * whole + 0.75 * blue),
+    ];
+    for (actual, (_, expected)) in look(&urp(true), lit, RED, 0.5, &cases.map(|case| case.0)).into_iter().zip(cases) {
+        assert_near(actual, expected, 0.015);
+    }
+    let hdrp = json!({ "m_SurfaceType": 1, "m_BlendMode": 0, "m_BlendPreserveSpecular": true, "m_AlphaTest": false });
+    let actual = look(&hdrp, "HDLitSubTarget", RED, 0.0, &["_Unused: 0"])[0];
+    assert_near(actual, kept(0.0) + 0.25 * glow + 0.75 * blue, 0.004);
+    // Before URP 13, the 4% that is reflected does not show through.
+    let old = json!({ "m_SurfaceType": 1, "m_AlphaMode": 1, "m_AlphaClip": false });
+    assert_near(look(&old, lit, RED, 0.0, &["_Unused: 0"])[0], kept(0.0) + glow + 0.75 * 0.96 * blue, 0.004);
+}
+
+#[test]
+fn an_hdrp_material_refracts_only_if_it_is_transparent_and_has_a_refraction_model() {
+    let studio = Studio::new(gpu());
+    let look = |model: u8, floats: &[&str]| {
+        let blocks: [(&str, &[f64]); 4] =
+            [("BaseColor", &[0.5; 3]), ("Alpha", &[0.25]), ("RefractionIndex", &[2.0]), ("RefractionColor", &[1.0; 3])];
+        let target = json!({ "m_SurfaceType": 1, "m_BlendMode": 0, "m_RefractionModel": model, "m_AlphaTest": false });
+        lit_look(&studio, &target, "HDLitSubTarget", &blocks, floats)
+    };
+    let plain = look(0, &["_SurfaceType: 0", "_SurfaceType: 1"]);
+    let glass = look(3, &["_SurfaceType: 0", "_RefractionModel: 0", "_SurfaceType: 1"]);
+    assert_near(glass[0], plain[0], 0.004);
+    assert_near(glass[1], plain[1], 0.004);
+    // An index of 2 reflects a ninth. Of the rest, 1 − alpha passes, tinted by the base colour.
+    let passed = glass[2].z - glass[2].x - 0.25 * (plain[0].z - plain[0].x);
+    assert!((passed - 8.0 / 9.0 * 0.75 * 0.5).abs() < 0.03, "{passed}");
+}
+
+#[test]
+fn a_material_has_its_own_depth_test_and_depth_writing() {
+    // The material is drawn after a blue quad at `first`, and before a pass that adds green behind them both.
+    let look = |folder: &Folder, material: usize, first: f32| {
+        let scene = format!(
+            "[nodes]\nlast = {{ type = 'mesh_pass', color = [0, 1, 0], blend = 'additive', position_offset = [0, 0, {}] }}\n\
+             [scene.objects]\nfirst = {{ mesh = 'quad', position = [0, 0, {first}] }}\n\
+             second = {{ mesh = 'quad', material = 'out/M{material}.material.toml' }}",
+            -0.25 - first
+        );
+        rgb(&draw(&folder.graph(&unlit(&scene, "[0, 0, 1]")), &own_scene(3)), 1, 1)
+    };
+    let (behind, in_front) = (-0.5, 0.5);
+    let with_green = |color: [f32; 3]| [color[0], 1.0, color[2]];
+    let urp_cases = [
+        ("_ZWriteControl: 0", behind, PINK),
+        ("_ZWriteControl: 2", behind, with_green(PINK)),
+        ("_Surface: 1", behind, with_green(BLENDED)),
+        ("_Surface: 1, _ZWriteControl: 1", behind, BLENDED),
+        ("_Surface: 1, _ZWriteControl: 1, _AlphaClip: 1", behind, with_green(BLUE)),
+        ("_Surface: 1, _ZTest: 4", in_front, BLUE),
+        ("_Surface: 1, _ZTest: 8", in_front, BLENDED),
+        ("_Surface: 1, _ZTest: 5", in_front, BLENDED),
+        ("_Surface: 1, _ZTest: 5", behind, with_green(BLUE)),
+    ];
+    let hdrp_cases = [
+        ("_SurfaceType: 1, _TransparentZWrite: 1", behind, BLENDED),
+        ("_SurfaceType: 1, _ZTestTransparent: 8", in_front, BLENDED),
+        ("_SurfaceType: 0, _ZTestTransparent: 8", in_front, BLUE),
+    ];
+    let hdrp = json!({ "m_SurfaceType": 0, "m_AlphaTest": false });
+    for (folder, cases) in [
+        (project(urp(true), "UniversalUnlitSubTarget"), &urp_cases[..]),
+        (project(hdrp, "HDUnlitSubTarget"), &hdrp_cases),
+    ] {
+        for (number, (floats, ..)) in cases.iter().enumerate() {
+            material(&folder, &format!("M{number}"), floats);
+        }
+        assert_imports_whole(&folder);
+        for (number, (floats, first, expected)) in cases.iter().enumerate() {
+            let actual = look(&folder, number, *first);
+            assert!(actual.abs_diff_eq((*expected).into(), 0.004), "{floats}: {actual}");
+        }
+    }
+}
+
+#[test]
+fn a_queue_that_urp_replaces_is_no_loss() {
+    let folder = project(urp(true), "UniversalUnlitSubTarget");
+    let floats = "m_Floats:\n- _QueueControl: 0\n- _QueueOffset: 0";
+    folder.write("Assets/Stale.mat", mat(GRAPH_GUID, "m_CustomRenderQueue: 2475", floats));
+    assert_imports_whole(&folder);
+}
+
+#[track_caller]
+fn assert_imports_whole(folder: &Folder) {
+    let report: Value = serde_json::from_str(&folder.run("import Assets -o out --json").ok().out).unwrap();
+    assert_eq!(report, json!({ "unsupported": [], "warnings": [], "errors": [] }));
+}
+
 /// A node that gives the normal plus 1, from a subgraph within a subgraph.
 fn facing_by_subgraph(folder: &Folder, writer: &mut Writer) -> End {
     let mut inner = Writer::default();
@@ -195,6 +357,20 @@ fn a_back_face_has_the_fronts_normal_in_a_subgraph_too_unless_hdrp_flips_it() {
     );
 }
 
+#[test]
+fn a_node_that_feeds_both_stages_has_the_fronts_normal_on_a_back_face() {
+    let folder = Folder::new();
+    let mut writer =
+        Writer { target: Some((json!({ "m_RenderFace": 0 }), "UniversalUnlitSubTarget")), ..Writer::default() };
+    let shared = facing_by_subgraph(&folder, &mut writer);
+    let offset = writer.binary("Multiply", &[("A", shared)], json!({ "B": 0.01 }));
+    let position = writer.geometry("Position", 0);
+    let moved = writer.binary("Add", &[("A", position), ("B", offset)], json!({}));
+    writer.block("VertexDescription.Position", "Position", Some(moved), Value::Null);
+    save_graph(&folder, writer, shared);
+    assert_looks(&folder, &[("_Unused: 0", BACK, [1.0, 1.0, 0.0]), ("_Unused: 0", FRONT, [1.0, 1.0, 2.0])]);
+}
+
 /// Imports a graph whose colour `read` makes of the texture property `_Map`, which has no default image.
 /// The material `M{n}` assigns it a copy of `image` with the nth import settings.
 fn import_textured(
@@ -213,8 +389,7 @@ fn import_textured(
         let saved = format!("m_TexEnvs:\n{}", texture("_Map", 20 + number, [1.0; 2], [0.0; 2]));
         folder.write(&format!("Assets/M{number}.mat"), mat(GRAPH_GUID, "", &saved));
     }
-    let report: Value = serde_json::from_str(&folder.run("import Assets -o out --json").ok().out).unwrap();
-    assert_eq!(report, json!({ "unsupported": [], "warnings": [], "errors": [] }));
+    assert_imports_whole(&folder);
     folder
 }
 
@@ -277,5 +452,32 @@ fn a_normal_maps_alpha_is_dropped_on_any_way_to_normal_unpack() {
             writer.call("NormalUnpack", "In:Vector4 > Out:Vector3", json!({}), &[("In", color)], json!({}))
         });
         assert_near(color_of(&folder, 0), [0.6, 0.2, 0.6_f32.sqrt()], 0.004);
+    }
+}
+
+#[test]
+fn each_materials_texture_keeps_or_drops_its_alpha_wherever_it_is_read() {
+    let image = image::RgbaImage::from_pixel(2, 2, image::Rgba([204, 153, 0, 51]));
+    let cases = [("  textureType: 1", 1.0), ("  textureType: 0", 0.2), ("  alphaUsage: 0", 1.0)];
+    let sample = |writer: &mut Writer, map: End| writer.sample(json!({}), &[("Texture", map)]);
+    for reader in ["sample", "subgraph", "code"] {
+        let folder = import_textured(&image, &cases.map(|(settings, _)| settings), |folder, writer, map| {
+            let color = match reader {
+                "sample" => sample(writer, map),
+                "subgraph" => in_subgraph(folder, writer, map, sample),
+                _ => {
+                    let body = "Out = SAMPLE_TEXTURE2D(T, T.samplerstate, float2(0.5, 0.5));";
+                    let fields = json!({ "m_SourceType": 1, "m_FunctionName": "Mine", "m_FunctionBody": body });
+                    writer.call("CustomFunction", "T:Texture2DInput > Out:Vector4", fields, &[("T", map)], json!({}))
+                }
+            };
+            (writer.split(color), 4)
+        });
+        for (material, (_, alpha)) in cases.iter().enumerate() {
+            assert_near(color_of(&folder, material), [*alpha; 3], 0.004);
+        }
+        let export = cases::export(&load(&folder, "M0"), "test", Engine::Unity);
+        let (_, png) = export.files.iter().find(|(name, _)| name.ends_with(".png")).unwrap();
+        assert_eq!(image::load_from_memory(png).unwrap().into_rgba8()[(0, 0)].0, [204, 153, 0, 255]);
     }
 }

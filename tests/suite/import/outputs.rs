@@ -144,3 +144,23 @@ fn a_fullscreen_graphs_normals_are_the_scenes() {
         assert_near(rgb(&picture, 12, 26), [0.0, 1.0, 0.0], 0.05);
     }
 }
+
+#[test]
+fn premultiply_is_what_each_target_makes_of_it() {
+    // Over nothing, a picture holds the colour divided by its alpha.
+    for (target, version, alpha, expected) in [
+        ("UniversalUnlitSubTarget", 2, 0.5, [0.5, 0.0, 0.0, 0.5]),
+        ("UniversalUnlitSubTarget", 2, 0.0, [1.0, 0.0, 0.0, 0.25]),
+        ("UniversalUnlitSubTarget", 0, 0.5, [0.25, 0.0, 0.0, 0.5]),
+        ("UniversalSpriteUnlitSubTarget", 0, 0.5, [0.5, 0.0, 0.0, 0.5]),
+        ("UniversalSpriteUnlitSubTarget", 0, 0.0, [0.0; 4]),
+        ("UniversalCanvasSubTarget", 0, 0.5, [0.25, 0.0, 0.0, 0.5]),
+    ] {
+        let fields = json!({ "m_SurfaceType": 1, "m_AlphaMode": 1, "m_SGVersion": version });
+        let writer = surface(target, fields, &[("BaseColor", &[0.25, 0.0, 0.0]), ("Alpha", &[alpha])]);
+        let import = whole(&Folder::new(), writer.current());
+        assert_eq!(import.report.warnings, Vec::<String>::new());
+        let pixel = glam::Vec4::from(draw(&import.graph, &ortho("quad", 1)).pixel(0, 0));
+        assert!(pixel.abs_diff_eq(expected.into(), 0.002), "{target} {version} {alpha}: {pixel}");
+    }
+}

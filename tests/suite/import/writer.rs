@@ -193,7 +193,7 @@ impl Writer {
                 json!({ "m_Type": "U.UniversalTarget", "m_ObjectId": "t", "m_ActiveSubTarget": { "m_Id": "u" } }),
                 &fields,
             ),
-            json!({ "m_Type": format!("U.{sub_target}"), "m_ObjectId": "u" }),
+            json!({ "m_Type": format!("U.{sub_target}"), "m_ObjectId": "u", "m_SGVersion": fields["m_SGVersion"] }),
         ];
         let root = json!({
             "m_Type": "UnityEditor.ShaderGraph.GraphData", "m_ObjectId": "root", "m_Nodes": ids(&nodes),

@@ -17,7 +17,7 @@ use super::rule::{MAIN, MappingRule, Spec, Template};
 use super::subgraphs::{Callee, Calls};
 use super::table::TABLE;
 use super::textures::{self, SamplerOptions, Sampling};
-use super::{dynamic_ports, normal_maps, placeholder, surface};
+use super::{dynamic_ports, placeholder, surface};
 use crate::files;
 use crate::graph::{Graph, Node, OUTPUT, Value};
 use crate::hashing::FastMap;
@@ -122,10 +122,6 @@ impl Builder<'_> {
         let node = &document.nodes[position];
         let owned =
             |rules: Vec<MappingRule>| -> Vec<Cow<'static, MappingRule>> { rules.into_iter().map(Cow::Owned).collect() };
-        let adapted = |rule: &'static MappingRule| match normal_maps::is_marked_sample(node) {
-            true => Cow::Owned(normal_maps::without_alpha(rule)),
-            false => Cow::Borrowed(rule),
-        };
         let (mut rules, why) = match (node.class.as_str(), self.job.calls.get(&position)) {
             // These nodes were merged into the output or replaced by inlined nodes.
             ("" | "Block", _) => return Ok(owned(vec![MappingRule::default()])),
@@ -141,7 +137,7 @@ impl Builder<'_> {
             (class, _) => {
                 match (dynamic_ports::rules(node, planned, document, &self.params), TABLE.as_ref()?.get(class)) {
                     (Some(rules), _) => (owned(rules), "it is set up in a way that has no match here"),
-                    (_, Some(rules)) => (rules.iter().map(adapted).collect(), "its settings have no match here"),
+                    (_, Some(rules)) => (rules.iter().map(Cow::Borrowed).collect(), "its settings have no match here"),
                     _ if class.ends_with("Master") => (Vec::new(), "only the active master node is the output"),
                     _ => (Vec::new(), "Matsmith has no such node"),
                 }

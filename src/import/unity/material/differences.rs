@@ -37,9 +37,8 @@ pub fn add_properties(
 /// `assigned` are the files that materials give to the texture property at `position`.
 fn add_texture_settings(document: &mut UnityDocument, position: usize, default: &Texture, assigned: &[Texture]) {
     let properties = &mut document.properties;
-    if assigned.iter().chain(Some(default).filter(|default| default.has_file())).all(|texture| texture.is_normal_map) {
-        properties[position].fields[IS_NORMAL_MAP] = true.into();
-    }
+    let mut files = assigned.iter().chain(Some(default).filter(|default| default.has_file()));
+    properties[position].fields[IS_NORMAL_MAP] = files.all(|texture| texture.is_normal_map).into();
     for option in SamplerOption::ALL {
         let value = option.position_in(default.sampling);
         if assigned.iter().any(|texture| option.position_in(texture.sampling) != value) {

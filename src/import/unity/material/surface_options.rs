@@ -21,10 +21,11 @@ struct Setting {
     field: &'static str,
 }
 
-const URP: [Setting; 7] = [
+const URP: [Setting; 8] = [
     Setting { property: "_WorkflowMode", field: "m_WorkflowMode" },
     Setting { property: "_Surface", field: "m_SurfaceType" },
     Setting { property: "_Blend", field: "m_AlphaMode" },
+    Setting { property: "_BlendModePreserveSpecular", field: "m_BlendModePreserveSpecular" },
     Setting { property: "_Cull", field: "m_RenderFace" },
     Setting { property: "_ZWriteControl", field: "m_ZWriteControl" },
     Setting { property: "_ZTest", field: "m_ZTestMode" },
@@ -43,9 +44,13 @@ const BUILT_IN: [Setting; 6] = [
     Setting { property: "_BUILTIN_ZTest", field: "m_ZTestMode" },
     Setting { property: "_BUILTIN_AlphaClip", field: "m_AlphaClip" },
 ];
-const HDRP: [Setting; 4] = [
+const HDRP: [Setting; 8] = [
     Setting { property: "_SurfaceType", field: "m_SurfaceType" },
     Setting { property: "_BlendMode", field: "m_BlendMode" },
+    Setting { property: "_EnableBlendModePreserveSpecularLighting", field: "m_BlendPreserveSpecular" },
+    Setting { property: "_TransparentZWrite", field: "m_ZWrite" },
+    Setting { property: "_ZTestTransparent", field: "m_ZTest" },
+    Setting { property: "_RefractionModel", field: "m_RefractionModel" },
     Setting { property: "_AlphaCutoffEnable", field: HDRP_ALPHA_TEST },
     Setting { property: "_DoubleSidedEnable", field: HDRP_DOUBLE_SIDED },
 ];
@@ -95,8 +100,10 @@ pub fn render_state(graph: &UnityDocument, material: &UnityMaterial) -> RenderSt
 
 /// Warns of the options that the material loses, unless its graph has the same warning.
 pub fn report_losses(graph: &UnityDocument, material: &UnityMaterial, report: &mut Report) {
-    let of_graph = RenderState::of(graph).warnings();
-    for warning in render_state(graph, material).warnings().into_iter().filter(|warning| !of_graph.contains(warning)) {
+    let of_graph = RenderState::of(graph).warnings(graph);
+    for warning in
+        render_state(graph, material).warnings(graph).into_iter().filter(|warning| !of_graph.contains(warning))
+    {
         report.warn(warning.to_owned());
     }
     for (label, Setting { property, field }) in &URP_SHADOWS {
@@ -105,8 +112,9 @@ pub fn report_losses(graph: &UnityDocument, material: &UnityMaterial, report: &m
             report.warn(format!("its own {label} is not carried over"));
         }
     }
-    // HDRP has many more automatic queues.
-    let is_own = |queue: &f64| !has_target(graph, "HD") && !AUTOMATIC_QUEUES.contains(queue);
+    // HDRP has many more automatic queues. With Queue Control on Auto, URP replaces the one that was saved.
+    let is_replaced = ["_QueueControl", "_QueueOffset"].iter().all(|name| material.number(name) == Some(0.0));
+    let is_own = |queue: &f64| !has_target(graph, "HD") && !is_replaced && !AUTOMATIC_QUEUES.contains(queue);
     if let Some(queue) = material.render_queue().filter(is_own) {
         report.warn(format!("its own render queue, {queue}, is not carried over"));
     }

@@ -1,10 +1,9 @@
 //! Converts the specular workflow, the clear coat and HDRP's material types to the lobes of `lit`.
 
-use super::{Surface, Switch, setting, target_class, target_kind};
+use super::{Surface, Switch, expression, setting, target_class, target_kind};
 use crate::graph::Value;
 use crate::import::unity::convention::Convention;
 use crate::import::unity::document::UnityDocument;
-use crate::import::unity::json::Fields;
 use crate::import::unity::rule::{Spec, Template};
 
 /// HDRP's material ids. The older `m_MaterialType` has the same numbers for all but the first.
@@ -18,10 +17,6 @@ const THIN: i64 = 3;
 const HDRP_COAT_ROUGHNESS: f64 = 0.1;
 /// That of `lit`, which reflects 4%, as Unity's metallic workflow does.
 const DEFAULT_IOR: f64 = 1.5;
-
-fn expression(name: &str, code: &str) -> Template {
-    Template::new(name, "expression").with("code", Value::Text(code.to_owned()))
-}
 
 fn is_hdrp_lit(document: &UnityDocument) -> bool {
     target_class(document).starts_with("HDLit")
@@ -91,10 +86,7 @@ impl Surface<'_> {
     }
 
     fn set_coat(&mut self, normal: Option<Spec>) {
-        let mask = self.node.input("CoatMask");
-        let has_mask =
-            mask.is_some_and(|slot| self.document.is_wired(slot) || slot.fields.number("m_Value") > Some(0.0));
-        if !has_mask || setting(self.document, &["clearcoat"]) == Some(0) {
+        if !self.may_be_nonzero("CoatMask") || setting(self.document, &["clearcoat"]) == Some(0) {
             self.unused.extend(["coatmask", "coatsmoothness"]);
             return;
         }
@@ -118,7 +110,7 @@ impl Surface<'_> {
         let code = "sqrt(saturate(2.0 * rough * rough * abs(a) / max(1.0 - across * across, 1e-6)))";
         let stretch = self.helper(with_inputs(expression("stretch", code)).with("across", across.clone()));
         let angle = self.helper(expression("grain_angle", "select(0.0, 90.0, a < 0.0)").with("a", "$Anisotropy"));
-        self.output.inputs.retain(|(port, _)| port != "roughness");
+        self.take("roughness");
         self.set("roughness", across);
         self.set("anisotropy", stretch);
         self.set("anisotropy_rotation", angle);
@@ -141,7 +133,9 @@ impl Surface<'_> {
         let clear = "$Alpha as one_minus".into();
         let transmission = self.switched(Switch::Refracts, "transmission", clear, Value::Number(0.0).into());
         self.set("transmission", transmission);
-        self.set("ior", "$RefractionIndex");
+        // The index sets the reflectance too, which a material that does not refract must not get.
+        let ior = self.switched(Switch::Refracts, "ior", "$RefractionIndex".into(), Value::Number(DEFAULT_IOR).into());
+        self.set("ior", ior);
         if model == THIN {
             // A thin sheet takes on the whole colour, which needs some distance here.
             self.set("thickness", Value::Number(0.005));

@@ -1,5 +1,6 @@
 //! Converts a graph's blocks or master node, and its target's render state, to `[output]`.
 
+mod blending;
 mod lobes;
 mod render_state;
 
@@ -12,7 +13,6 @@ use crate::graph::{Domain, SCREEN, SPRITE, SUBGRAPH, Value};
 use crate::import::Report;
 use crate::import::names::{snake_case, unique_name};
 use crate::unique_names::UniqueNames;
-use render_state::PREMULTIPLIED;
 pub use render_state::{RenderState, Switch};
 
 /// The targets and master nodes whose shading Matsmith's outputs reproduce.
@@ -119,12 +119,19 @@ pub fn is_plain_surface(document: &UnityDocument) -> bool {
     !document.is_subgraph && domain(document) == Domain::Surface && !target_kind(document).starts_with("Sprite")
 }
 
+/// Whether the graph's output is `lit`.
+fn is_lit(document: &UnityDocument) -> bool {
+    let output = &document.nodes[document.output];
+    let has_lit_inputs = ["Smoothness", "Normal", "NormalTS"].iter().any(|name| output.input(name).is_some());
+    domain(document) == Domain::Surface && !target_kind(document).contains("Unlit") && has_lit_inputs
+}
+
 /// Whether the graph or a material of it draws back faces with the normal of the front. Only HDRP can flip it.
 pub fn draws_unflipped_back_faces(document: &UnityDocument) -> bool {
     let state = RenderState::of(document);
     let varies = |switch: Switch| switch.find(document).is_some();
     is_plain_surface(document)
-        && (state.cull != "back" || varies(Switch::Cull))
+        && (state.option(Switch::Cull) != Some("back") || varies(Switch::Cull))
         && (!state.is_on(Switch::FlipsNormal) || varies(Switch::FlipsNormal))
 }
 
@@ -193,8 +200,7 @@ pub fn rule(document: &UnityDocument, params: &Params, report: &mut Report) -> M
         report,
     };
     let is_sprite = kind.starts_with("Sprite") || domain == Domain::Sprite;
-    let has_lit_inputs = ["Smoothness", "Normal", "NormalTS"].iter().any(|name| node.input(name).is_some());
-    let is_lit = domain == Domain::Surface && !kind.contains("Unlit") && has_lit_inputs;
+    let is_lit = is_lit(document);
     if !class.is_empty() && !SUPPORTED_TARGETS.contains(&kind) {
         let output_type = if is_lit { "lit" } else { "unlit" };
         surface
@@ -210,7 +216,9 @@ pub fn rule(document: &UnityDocument, params: &Params, report: &mut Report) -> M
     match domain {
         Domain::Surface => {
             surface.set_blending(color, is_sprite);
-            surface.set("cull", surface.param(Switch::Cull).unwrap_or(surface.state.cull.into()));
+            surface.set_option("cull", Switch::Cull);
+            surface.set_option("depth_test", Switch::DepthTest);
+            surface.set_option("depth_write", Switch::DepthWrite);
             surface.set_vertex_offsets(&VERTEX_OFFSETS);
         }
         Domain::Sprite => {
@@ -247,9 +255,19 @@ pub fn rule(document: &UnityDocument, params: &Params, report: &mut Report) -> M
     rule
 }
 
+fn expression(name: &str, code: &str) -> Template {
+    Template::new(name, "expression").with("code", Value::Text(code.to_owned()))
+}
+
 impl Surface<'_> {
     fn set(&mut self, port: &str, spec: impl Into<Spec>) {
         self.output.inputs.push((port.to_owned(), spec.into()));
+    }
+
+    /// Removes what a port of the output has been set to, and returns it.
+    fn take(&mut self, port: &str) -> Option<Spec> {
+        let position = self.output.inputs.iter().position(|(other, _)| other == port)?;
+        Some(self.output.inputs.remove(position).1)
     }
 
     fn helper(&mut self, helper: Template) -> Spec {
@@ -262,6 +280,12 @@ impl Surface<'_> {
     fn wired(&self, names: &[&str]) -> Option<usize> {
         let mut slots = names.iter().filter_map(|name| self.node.slot(&normalize_name(name), false));
         slots.find(|&slot| self.document.is_wired(&self.node.slots[slot]))
+    }
+
+    /// Whether the output has this slot, with a wire or a value other than 0.
+    fn may_be_nonzero(&self, name: &str) -> bool {
+        let has_value = |slot: &Slot| slot.fields.channels("m_Value").iter().any(|channel| *channel != 0.0);
+        self.node.input(name).is_some_and(|slot| self.document.is_wired(slot) || has_value(slot))
     }
 
     fn set_lighting(&mut self, is_sprite: bool) {
@@ -313,6 +337,14 @@ impl Surface<'_> {
         Some(Value::Param(name.to_owned()).into())
     }
 
+    /// Sets an option of the output, unless the graph and all its materials have the default.
+    fn set_option(&mut self, port: &str, switch: Switch) {
+        let own = self.state.option(switch).filter(|_| self.state.is_on(switch));
+        if let Some(choice) = self.param(switch).or(own.map(Spec::from)) {
+            self.set(port, choice);
+        }
+    }
+
     /// Whether this holds for the graph, or for any of its materials.
     fn may_be_on(&self, switch: Switch) -> bool {
         self.state.is_on(switch) || self.param(switch).is_some()
@@ -327,71 +359,6 @@ impl Surface<'_> {
             }
             None if self.state.is_on(switch) => if_true,
             None => if_false,
-        }
-    }
-
-    fn set_blending(&mut self, mut color: Spec, is_sprite: bool) {
-        for warning in self.state.warnings() {
-            self.report.warn(warning.to_owned());
-        }
-        let has_alpha = self.node.input("Alpha").is_some();
-        let mut alpha = Spec::parse(if has_alpha || !is_sprite { "$Alpha" } else { "$Color.w" });
-        let cutoff = Spec::parse("$AlphaClipThreshold|AlphaThreshold");
-        let blend = self.param(Switch::Blend);
-        if self.may_be_on(Switch::Multiplies) {
-            let multiplied = self.times_scene_color(color.clone());
-            color = self.switched(Switch::Multiplies, "blended_color", multiplied, color);
-        }
-        if self.may_be_on(Switch::ClipsBlended) {
-            let clipped = Template::new("clipped", "expression").with("code", "alpha * step(cutoff, alpha)");
-            let clipped = self.helper(clipped.with("alpha", alpha.clone()).with("cutoff", cutoff.clone()));
-            alpha = self.switched(Switch::ClipsBlended, "blended_alpha", clipped, alpha);
-        }
-        if self.state.blend() == "clip" || blend.is_some() {
-            self.set("cutoff", cutoff);
-        }
-        // An `opaque` output would put the alpha in a saved picture.
-        if let Some(blend) = blend.clone().filter(|_| has_alpha) {
-            let opaque = Template::new("alpha_unless_opaque", "static_select").with("index", blend);
-            let opaque = opaque.with("a", Value::Number(1.0));
-            alpha = self.helper(["b", "c", "d"].iter().fold(opaque, |select, port| select.with(port, alpha.clone())));
-        }
-        // A `sprite` output tints by itself. Unity tints after it clips.
-        if is_sprite && domain(self.document) == Domain::Surface && self.is_tinted() {
-            self.helper(Template::new("tint", "vertex_color"));
-            color = self.helper(Template::new("tinted", "multiply").with("a", color).with("b", "@tint.rgb"));
-            alpha = self.helper(Template::new("tinted_alpha", "multiply").with("a", alpha).with("b", "@tint.a"));
-        }
-        self.set("color", color);
-        if self.may_be_on(Switch::Blend) {
-            self.set("alpha", alpha);
-            self.set("blend", blend.unwrap_or(self.state.blend().into()));
-        }
-    }
-
-    fn times_scene_color(&mut self, color: Spec) -> Spec {
-        let behind = self.helper(Template::new("behind", "scene_color"));
-        self.helper(Template::new("multiplied", "multiply").with("a", color).with("b", behind))
-    }
-
-    /// Unity's modes are Disabled, Alpha, Premultiply, Additive, Multiply and Custom.
-    fn set_screen_blending(&mut self, mut color: Spec) {
-        let mode = setting(self.document, &["blendmode"]).unwrap_or(0);
-        match mode {
-            2 => self.report.warn(PREMULTIPLIED.to_owned()),
-            4 => color = self.times_scene_color(color),
-            5 => self.report.warn("custom blending is carried over as plain blending".to_owned()),
-            _ => {}
-        }
-        self.set("color", color);
-        let blend = match mode {
-            0 | 4 => "opaque",
-            3 => "additive",
-            _ => "blend",
-        };
-        self.set("blend", blend);
-        if blend != "opaque" {
-            self.set("alpha", "$Alpha");
         }
     }
 

@@ -1,14 +1,25 @@
 //! The render state of a graph or of one of its materials, and the parameters that choose between several.
 
-use super::{domain, lobes, setting_in, target_class, target_kind};
+use super::{domain, is_lit, is_plain_surface, lobes, setting_in, target_class, target_kind};
 use crate::graph::Domain;
 use crate::import::unity::document::{Property, UnityDocument};
 use crate::import::unity::json::{Fields, Json};
-use crate::library::{BLENDS, CULLS};
+use crate::library::{CULLS, DEPTH_WRITES, SURFACE_BLENDS, SURFACE_DEPTH_TESTS};
 
-pub const PREMULTIPLIED: &str = "premultiplied blending is carried over as plain blending";
 const MULTIPLIED: &str = "multiplying is done with the scene's colour, so two such surfaces do not add up";
-const OWN_DEPTH: &str = "its own depth test or depth writing is not carried over; a `mesh_pass` has both";
+const SPRITE_DEPTH: &str = "a sprite's own depth test or depth writing is not carried over";
+const OTHER_DEPTH_TEST: &str = "its depth test has no equal here, so the nearest one takes its place";
+const UNFADED_SPECULAR: &str = "its alpha does not fade its reflections, as if Preserve Specular Lighting were on";
+
+/// Unity's `CompareFunction`s. Less, which is 2, differs from Less Equal only where two surfaces coincide.
+const DISABLED: i64 = 0;
+const NEVER: i64 = 1;
+const EQUAL: i64 = 3;
+const LESS_EQUAL: i64 = 4;
+const GREATER: i64 = 5;
+const NOT_EQUAL: i64 = 6;
+const GREATER_EQUAL: i64 = 7;
+const ALWAYS: i64 = 8;
 
 /// The field of an added property that holds the label of its [`Switch`].
 const SWITCH: &str = "RenderStateSwitch";
@@ -18,9 +29,17 @@ const SWITCH: &str = "RenderStateSwitch";
 pub enum Switch {
     Blend,
     Cull,
+    DepthTest,
+    DepthWrite,
     /// A surface that blends also clips. `blend` has no option for both.
     ClipsBlended,
     Multiplies,
+    /// Alpha fades the diffuse light, and not the reflections.
+    PreservesSpecular,
+    /// The same holds while it adds, so `additive` must not multiply by alpha again.
+    AddsSpecular,
+    /// What it reflects is taken from what shows through it.
+    ReflectionsCover,
     Refracts,
     SpecularWorkflow,
     /// A back face has its own normal, and not that of the front.
@@ -28,11 +47,16 @@ pub enum Switch {
 }
 
 impl Switch {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 12] = [
         Self::Blend,
         Self::Cull,
+        Self::DepthTest,
+        Self::DepthWrite,
         Self::ClipsBlended,
         Self::Multiplies,
+        Self::PreservesSpecular,
+        Self::AddsSpecular,
+        Self::ReflectionsCover,
         Self::Refracts,
         Self::SpecularWorkflow,
         Self::FlipsNormal,
@@ -42,8 +66,13 @@ impl Switch {
         match self {
             Self::Blend => "Blend",
             Self::Cull => "Cull",
+            Self::DepthTest => "Depth Test",
+            Self::DepthWrite => "Depth Write",
             Self::ClipsBlended => "Clips While Blending",
             Self::Multiplies => "Multiplies",
+            Self::PreservesSpecular => "Preserves Specular",
+            Self::AddsSpecular => "Adds Specular",
+            Self::ReflectionsCover => "Reflections Cover",
             Self::Refracts => "Refracts",
             Self::SpecularWorkflow => "Specular Workflow",
             Self::FlipsNormal => "Flips Back Normals",
@@ -53,8 +82,10 @@ impl Switch {
     /// Empty for a boolean.
     fn options(self) -> &'static [&'static str] {
         match self {
-            Self::Blend => &BLENDS,
+            Self::Blend => &SURFACE_BLENDS,
             Self::Cull => &CULLS,
+            Self::DepthTest => &SURFACE_DEPTH_TESTS,
+            Self::DepthWrite => &DEPTH_WRITES,
             _ => &[],
         }
     }
@@ -84,17 +115,62 @@ enum BlendMode {
     Multiply,
 }
 
+/// How a surface that blends is combined with what lies behind it.
+#[derive(Clone, Copy)]
+struct Blending {
+    mode: BlendMode,
+    preserves_specular: bool,
+    reflections_cover: bool,
+}
+
+impl Blending {
+    fn of(document: &UnityDocument, setting: impl Fn(&[&str]) -> Option<i64>) -> Self {
+        let is_hdrp = is_hdrp(document);
+        let mode = match (setting(&["blendmode"]).filter(|_| is_hdrp), setting(&["alphamode"])) {
+            // These ignore the mode that their pipeline's target holds.
+            _ if ["Canvas", "Decal"].contains(&target_kind(document)) => BlendMode::Alpha,
+            (Some(4), _) | (None, Some(1)) => BlendMode::Premultiply,
+            (Some(1), _) | (None, Some(2)) => BlendMode::Additive,
+            (None, Some(3)) => BlendMode::Multiply,
+            _ => BlendMode::Alpha,
+        };
+        let is_lit = is_plain_surface(document) && is_lit(document);
+        let preserves = setting(&["blendmodepreservespecular", "blendpreservespecular"]);
+        // A material that has that option was saved by a later URP than its graph may have been.
+        if mode == BlendMode::Premultiply && has_old_premultiply(document) && preserves.is_none() {
+            return Self { mode: BlendMode::Alpha, preserves_specular: is_lit, reflections_cover: is_lit };
+        }
+        Self { mode, preserves_specular: is_lit && preserves == Some(1), reflections_cover: false }
+    }
+
+    fn fades_only_diffuse(self) -> bool {
+        self.preserves_specular && matches!(self.mode, BlendMode::Alpha | BlendMode::Additive)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct RenderState {
     /// `None` if it is opaque.
-    blend_mode: Option<BlendMode>,
+    blending: Option<Blending>,
     clips: bool,
-    /// The `cull` option.
-    pub cull: &'static str,
+    cull: &'static str,
+    /// One of Unity's `CompareFunction`s.
+    depth_test: i64,
+    writes_depth: bool,
     refracts: bool,
     is_specular: bool,
     flips_normal: bool,
-    has_own_depth: bool,
+}
+
+pub fn is_hdrp(document: &UnityDocument) -> bool {
+    target_class(document).starts_with("HD")
+}
+
+/// Whether Premultiply has the shader multiply the diffuse colour by alpha, as it does in the built-in pipeline and
+/// before URP 13. Such a shader also takes what it reflects from what shows through.
+fn has_old_premultiply(document: &UnityDocument) -> bool {
+    let is_old = |(class, fields): &(String, Json)| class.starts_with("BuiltIn") || fields.integer("m_SGVersion") == 0;
+    is_plain_surface(document) && !is_hdrp(document) && document.targets.first().is_some_and(is_old)
 }
 
 impl RenderState {
@@ -106,55 +182,87 @@ impl RenderState {
     pub fn overridden(document: &UnityDocument, overrides: &Json) -> Self {
         let objects = || [overrides].into_iter().chain(document.targets.iter().map(|(_, fields)| fields));
         let setting = |names: &[&str]| setting_in(objects(), names);
-        let is_hdrp = target_class(document).starts_with("HD");
+        let is_hdrp = is_hdrp(document);
         let is_sprite = target_kind(document).starts_with("Sprite") || domain(document) == Domain::Sprite;
+        let is_decal = target_kind(document) == "Decal";
 
         let has_transparent_type = setting(&["surfacetype"]) == Some(1);
-        // A refracting surface shows what is behind it by itself.
         let can_refract = lobes::refraction_model(document).is_some();
-        let blends = is_sprite || has_transparent_type && !can_refract || target_kind(document) == "Decal";
-        let blend_mode = match (setting(&["blendmode"]).filter(|_| is_hdrp), setting(&["alphamode"])) {
-            (Some(4), _) | (None, Some(1)) => BlendMode::Premultiply,
-            (Some(1), _) | (None, Some(2)) => BlendMode::Additive,
-            (None, Some(3)) => BlendMode::Multiply,
-            _ => BlendMode::Alpha,
-        };
+        let refracts = can_refract && has_transparent_type && setting(&["refractionmodel"]) > Some(0);
+        // A refracting surface shows what is behind it by itself.
+        let blends = is_sprite || has_transparent_type && !refracts || is_decal;
         let threshold = document.nodes[document.output].input("AlphaClipThreshold");
         let has_threshold =
             threshold.is_some_and(|slot| document.is_wired(slot) || slot.fields.number("m_Value") > Some(0.0));
         let is_two_sided = is_sprite || setting(&["twosided", "doublesided", "doublesidedmode"]) > Some(0);
         let face = setting(&["renderface"]).unwrap_or(if is_two_sided { 0 } else { 2 });
-        let writes_depth = setting(&["zwritecontrol"]).filter(|control| *control > 0).map(|control| control == 1);
+        // HDRP's depth options are those of its transparent surfaces.
+        let has_depth_options = !is_decal && (has_transparent_type || !is_hdrp);
+        let forces_writing = match is_hdrp {
+            true => (blends && setting(&["zwrite"]) == Some(1)).then_some(true),
+            false => setting(&["zwritecontrol"]).filter(|control| *control > 0).map(|control| control == 1),
+        };
         Self {
-            blend_mode: blends.then_some(blend_mode),
+            blending: blends.then(|| Blending::of(document, setting)),
             clips: setting(&["alphaclip", "alphatest"]).map_or(has_threshold, |clips| clips == 1),
             cull: ["none", "front", "back"][face.clamp(0, 2) as usize],
-            refracts: can_refract && has_transparent_type,
+            depth_test: setting(&["ztestmode", "ztest"]).filter(|_| has_depth_options).unwrap_or(LESS_EQUAL),
+            writes_depth: forces_writing.filter(|_| has_depth_options).unwrap_or(!blends),
+            refracts,
             is_specular: setting(&["workflowmode", "model"]) == Some(0),
             flips_normal: is_hdrp && setting(&["doublesidedmode"]) != Some(1),
-            has_own_depth: !matches!(setting(&["ztestmode", "ztest"]), None | Some(2 | 4))
-                || writes_depth == Some(blends),
         }
     }
 
     /// The `blend` option.
     pub fn blend(&self) -> &'static str {
-        match self.blend_mode {
-            Some(BlendMode::Additive) => "additive",
+        match self.blending {
+            Some(Blending { mode: BlendMode::Additive, .. }) => "additive",
+            Some(blending) if blending.mode == BlendMode::Premultiply || blending.fades_only_diffuse() => {
+                "premultiplied"
+            }
             Some(_) => "blend",
             None if self.clips => "clip",
             None => "opaque",
         }
     }
 
+    fn blend_mode(&self) -> Option<BlendMode> {
+        self.blending.map(|blending| blending.mode)
+    }
+
+    /// Its choice for a switch that is an option of the output, and otherwise `None`.
+    pub fn option(&self, switch: Switch) -> Option<&'static str> {
+        Some(match switch {
+            Switch::Blend => self.blend(),
+            Switch::Cull => self.cull,
+            Switch::DepthTest => match self.depth_test {
+                EQUAL => "less_equal",
+                GREATER | GREATER_EQUAL => "greater",
+                DISABLED | NOT_EQUAL | ALWAYS => "always",
+                _ => "less",
+            },
+            Switch::DepthWrite => match (self.writes_depth, self.blending.is_some()) {
+                (true, true) => "on",
+                (false, false) => "off",
+                _ => "auto",
+            },
+            _ => return None,
+        })
+    }
+
     /// The position of its option, or 0 or 1 for a boolean.
     pub fn value(&self, switch: Switch) -> usize {
-        let position = |option: &str| switch.options().iter().position(|other| *other == option).unwrap_or(0);
+        let fades_only_diffuse = self.blending.is_some_and(Blending::fades_only_diffuse);
         match switch {
-            Switch::Blend => position(self.blend()),
-            Switch::Cull => position(self.cull),
-            Switch::ClipsBlended => usize::from(self.blend_mode.is_some() && self.clips),
-            Switch::Multiplies => usize::from(self.blend_mode == Some(BlendMode::Multiply)),
+            Switch::Blend | Switch::Cull | Switch::DepthTest | Switch::DepthWrite => {
+                switch.options().iter().position(|option| Some(*option) == self.option(switch)).unwrap_or(0)
+            }
+            Switch::ClipsBlended => usize::from(self.blending.is_some() && self.clips),
+            Switch::Multiplies => usize::from(self.blend_mode() == Some(BlendMode::Multiply)),
+            Switch::PreservesSpecular => usize::from(fades_only_diffuse),
+            Switch::AddsSpecular => usize::from(fades_only_diffuse && self.blend_mode() == Some(BlendMode::Additive)),
+            Switch::ReflectionsCover => usize::from(self.blending.is_some_and(|blending| blending.reflections_cover)),
             Switch::Refracts => usize::from(self.refracts),
             Switch::SpecularWorkflow => usize::from(self.is_specular),
             Switch::FlipsNormal => usize::from(self.flips_normal),
@@ -165,13 +273,17 @@ impl RenderState {
         self.value(switch) != 0
     }
 
-    /// What of it is only approximated.
-    pub fn warnings(&self) -> Vec<&'static str> {
-        let of_blending = match self.blend_mode {
-            Some(BlendMode::Premultiply) => Some(PREMULTIPLIED),
-            Some(BlendMode::Multiply) => Some(MULTIPLIED),
-            _ => None,
-        };
-        of_blending.into_iter().chain(self.has_own_depth.then_some(OWN_DEPTH)).collect()
+    /// What of it is only approximated in this graph.
+    pub fn warnings(&self, document: &UnityDocument) -> Vec<&'static str> {
+        let has_own_depth = self.is_on(Switch::DepthTest) || self.is_on(Switch::DepthWrite);
+        let fades_specular =
+            |blending: Blending| blending.mode == BlendMode::Premultiply && !blending.preserves_specular;
+        let cases = [
+            (self.blend_mode() == Some(BlendMode::Multiply), MULTIPLIED),
+            (is_hdrp(document) && is_lit(document) && self.blending.is_some_and(fades_specular), UNFADED_SPECULAR),
+            ([NEVER, EQUAL, NOT_EQUAL, GREATER_EQUAL].contains(&self.depth_test), OTHER_DEPTH_TEST),
+            (has_own_depth && domain(document) == Domain::Sprite, SPRITE_DEPTH),
+        ];
+        cases.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning).collect()
     }
 }
