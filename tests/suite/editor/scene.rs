@@ -134,6 +134,9 @@ fn a_point_light_is_added_and_dragged_and_a_lobe_is_added_and_removed() {
     assert!(x.hypot(y) < 0.02 && z > 1.0, "{:?}", [x, y, z]);
 
     for has_lobe in [true, false] {
+        // The node is taller than the canvas.
+        user.move_to(pos2(100.0, 300.0));
+        user.key(Key::A);
         user.click(".output..sections");
         user.click("Sheen");
         assert_eq!(user.sees(".output.sheen_roughness"), has_lobe);
