@@ -303,7 +303,8 @@ fn pipeline_keys(
     let blend = if state.blend == Blend::Clip && target_format.format.is_some() { Blend::Opaque } else { state.blend };
     let target_format =
         TargetFormat { is_premultiplied: target_format.is_premultiplied || state.blends(), ..target_format };
-    let depth_test = state.depth_test;
+    // A shadow map or a depth pass holds the nearest surface, however that one is tested on the screen.
+    let depth_test = if target_format.format.is_some() { state.depth_test } else { DepthTest::Less };
     let writes_depth = state.writes_depth();
     cull_modes(state, single_sided).iter().map(move |&cull_mode| PipelineKey {
         target_format,

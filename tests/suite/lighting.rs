@@ -145,6 +145,7 @@ fn half_a_card_casts_half_a_shadow_however_it_is_cut() {
     };
     let whole = shadowed_pixels("output = { type = 'unlit', color = 1 }");
     assert!(whole > 200.0, "{whole}");
+    assert_eq!(shadowed_pixels("output = { type = 'unlit', color = 1, depth_test = 'greater' }"), whole);
     for card in [
         "nodes.cut = { type = 'wgsl', code = 'fn node(uv: vec2f) -> f32 { if uv.x < 0.5 { discard; } return 1.0; }' }
         output = { type = 'unlit', color = '@cut' }",
