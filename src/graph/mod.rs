@@ -10,6 +10,7 @@ mod locate;
 mod material;
 mod merging;
 mod naming;
+mod note;
 mod param;
 mod patch;
 pub(crate) mod paths;
@@ -39,6 +40,7 @@ pub(crate) use domain::{Domain, SCREEN, SPRITE};
 pub use edit::{Change, Edit, EditError};
 pub(crate) use history::{History, StepId};
 pub(crate) use naming::{free_name, untagged};
+pub use note::{Note, NoteColor};
 #[cfg(any(feature = "export", feature = "import"))]
 pub(crate) use param::is_reference;
 pub use param::{Keyword, Param, ParamType};
@@ -140,21 +142,6 @@ pub enum Thumbnail {
     Sphere,
     /// Hidden.
     Folded,
-}
-
-/// Text on the canvas: a note, or the title of a frame around some nodes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Note {
-    /// The note's text, or a frame's title.
-    pub text: String,
-    /// Whether it is a frame around nodes.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub frame: bool,
-    /// Its top left corner on the canvas.
-    pub at: Point,
-    /// Its width and height.
-    pub size: Point,
 }
 
 /// A shader graph. Change it with [`Graph::apply`].

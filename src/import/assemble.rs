@@ -34,5 +34,5 @@ fn report_note(report: &Report, [left, top]: [f64; 2]) -> Option<Note> {
     let rows: usize = lines.iter().map(|line| line.chars().count().div_ceil(90)).sum();
     let size = [680.0, 48.0 + 17.0 * rows as f64];
     let text = format!("From the import\n{}", lines.join("\n"));
-    (rows > 0).then(|| Note { text, frame: false, at: [left, top - size[1] - 30.0], size })
+    (rows > 0).then(|| Note { text, frame: false, color: None, at: [left, top - size[1] - 30.0], size })
 }

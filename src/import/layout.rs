@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::pending::PendingNode;
-use crate::graph::{Note, Point};
+use crate::graph::{Note, NoteColor, Point};
 use crate::hashing::FastMap;
 use crate::library::Body;
 
@@ -18,6 +18,7 @@ const TITLE: f64 = 30.0;
 /// A titled group of nodes.
 pub struct Frame {
     pub title: String,
+    pub color: Option<NoteColor>,
     /// The frame that it is in, which comes before it in the list.
     pub parent: Option<usize>,
 }
@@ -77,7 +78,13 @@ pub fn arrange(nodes: &mut [PendingNode], mut notes: Vec<(Note, Option<usize>)>,
     let rects = Vec::from_iter(all.drain(frames.len()..).flatten());
     let point = |point: DVec2| -> Point { point.round().into() };
     let frames = frames.iter().zip(all).filter_map(|(frame, rect)| {
-        Some(Note { text: frame.title.clone(), frame: true, at: point(rect?.min), size: point(rect?.size) })
+        Some(Note {
+            text: frame.title.clone(),
+            frame: true,
+            color: frame.color,
+            at: point(rect?.min),
+            size: point(rect?.size),
+        })
     });
     let mut places = rects.iter().map(|rect| point(rect.min));
     for entry in nodes.iter_mut() {

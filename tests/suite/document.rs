@@ -1,6 +1,6 @@
 //! The file format, edits and history.
 
-use matsmith::graph::{Change, Edit, EditError, Graph, Image, Node, Note, OUTPUT, Param, ParamType, Value};
+use matsmith::graph::{Change, Edit, EditError, Graph, Image, Node, Note, NoteColor, OUTPUT, Param, ParamType, Value};
 use matsmith::internals::History;
 
 use crate::support::{Folder, assert_mentions};
@@ -121,7 +121,13 @@ fn a_graph_built_in_code_is_written_in_the_usual_order() {
         .with("type", 3.0)
         .with("name", Value::Text("@not a wire".into()))
         .with("map", Image::file("a b.png"));
-    let note = Note { text: "two\nlines \"quoted\"".into(), frame: true, at: [1.0, 2.0], size: [3.0, 4.0] };
+    let note = Note {
+        text: "two\nlines \"quoted\"".into(),
+        frame: true,
+        color: Some(NoteColor([1, 128, 255])),
+        at: [1.0, 2.0],
+        size: [3.0, 4.0],
+    };
     graph.apply(Edit::AddNode(node.at([0.0, 5.0]))).unwrap();
     graph.apply(Edit::SetParam { name: "a \"b\"".into(), param: Param::new(ParamType::Vec2, [1.0, 0.5]) }).unwrap();
     graph.apply(Edit::SetNote { id: "n".into(), note: Some(note) }).unwrap();
@@ -160,6 +166,14 @@ fn a_gesture_is_one_step_and_undo_gives_the_first_file() {
     assert!(!history.can_undo());
     history.redo();
     assert_eq!(history.graph().input("shade", "t"), Some(&Value::Number(0.5)));
+}
+
+#[test]
+fn a_note_whose_colour_is_invalid_stays_without_one() {
+    let notes = "[layout.\".notes\"]\na = { color = \"#0a141e\" }\nb = { color = \"red\" }\nc = { color = 7 }\n";
+    let graph = Graph::parse(&format!("version = 1\n[output]\ntype = \"unlit\"\n{notes}")).unwrap();
+    let colors = Vec::from_iter(graph.notes().values().map(|note| note.color));
+    assert_eq!(colors, [Some(NoteColor([10, 20, 30])), None, None]);
 }
 
 #[test]

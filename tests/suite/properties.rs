@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use matsmith::compile::{Mode, Stage, Target, compile};
 use matsmith::graph::scene::{SceneLight, SceneObject};
-use matsmith::graph::{Edit, Graph, Node, Note, Param, ParamType, Scene, Thumbnail, Value};
+use matsmith::graph::{Edit, Graph, Node, Note, NoteColor, Param, ParamType, Scene, Thumbnail, Value};
 use matsmith::internals::History;
 use matsmith::library::Library;
 
@@ -85,7 +85,9 @@ fn any_edit(rng: &mut Rng, graph: &Graph) -> Option<Edit> {
         12 => Edit::RenameParam { from: param, to: name },
         13 => Edit::MoveParam { name: param, index: rng.usize(..4) },
         14 => {
-            let note = rng.bool().then(|| Note { text: name.clone(), frame: rng.bool(), at, size: [90.0, 40.0] });
+            let color = rng.bool().then_some(NoteColor([200, 0, 90]));
+            let note =
+                rng.bool().then(|| Note { text: name.clone(), frame: rng.bool(), color, at, size: [90.0, 40.0] });
             Edit::SetNote { id: any(rng, graph.notes().keys().cloned().chain([name]))?, note }
         }
         _ => {

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 use matsmith::graph::scene::{Ground, Instances, SceneCamera, SceneLight, SceneObject, SceneSlot};
-use matsmith::graph::{Blend, Builtin, ColorSpace, Green, Image, Keyword, Param, ParamType, Scene, SlotMap};
+use matsmith::graph::{
+    Blend, Builtin, ColorSpace, Green, Image, Keyword, Note, NoteColor, Param, ParamType, Scene, SlotMap,
+};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -78,6 +80,7 @@ fn its_fixed_part_has_the_readers_keys_and_choices() {
         ("light", json!(SceneLight::default())),
         ("object", json!(SceneObject::default())),
         ("slot", json!(SceneSlot::default())),
+        ("note", json!(Note { frame: true, color: Some(NoteColor([0; 3])), ..Note::default() })),
         ("instances", json!(Instances::default())),
     ] {
         assert!(keys(&fields).is_subset(&keys(&at(&format!("/{name}"))["properties"])), "{name}");

@@ -2,7 +2,7 @@
 
 use super::document::{Node, NodeId};
 use super::network::{FRAME, Network, Role};
-use crate::graph::{Note, Point};
+use crate::graph::{Note, NoteColor, Point};
 use crate::hashing::FastSet;
 use crate::import::constants::shortest_f32;
 use crate::import::layout::Frame;
@@ -26,6 +26,10 @@ fn scaled([x, y]: [f32; 2]) -> Point {
 
 fn place_of(node: &Node) -> Point {
     scaled([node.location[0], -node.location[1]])
+}
+
+fn color_of(node: &Node) -> Option<NoteColor> {
+    node.color.map(|color| NoteColor(color.map(|channel| (255.0 * channel).round() as u8)))
 }
 
 impl Placement {
@@ -54,7 +58,8 @@ impl Placement {
             let text = Vec::from_iter(lines).join("\n").trim().to_owned();
             let size = if is_empty { scaled(node.size).map(|side| side.max(60.0).round()) } else { [300.0, 120.0] };
             let frame = if is_empty { frame_of(node) } else { frame_numbers[id.0] };
-            (!text.is_empty()).then(|| (Note { text, frame: false, at: place_of(node), size }, frame))
+            (!text.is_empty())
+                .then(|| (Note { text, frame: false, color: color_of(node), at: place_of(node), size }, frame))
         };
         let placed_frames = network.ids().filter(|&id| network[id].is(FRAME) && network[id].role == Role::Placed);
         Self { hints, frames, notes: placed_frames.filter_map(note).collect() }
@@ -73,7 +78,7 @@ fn frames(network: &Network) -> (Vec<Frame>, Vec<Option<usize>>) {
             let node = &network[frame].node;
             let parent = node.parent.and_then(|parent| numbers[parent.0]);
             numbers[frame.0] = Some(frames.len());
-            frames.push(Frame { title: node.label.clone(), parent });
+            frames.push(Frame { title: node.label.clone(), color: color_of(node), parent });
         }
     }
     (frames, numbers)

@@ -96,7 +96,7 @@ impl Reader {
         for note in self.objects(root, &["m_StickyNoteDatas", "m_StickyNotes"])? {
             let text = [note.text("m_Title"), note.text("m_Content")].join("\n").replace('\r', "").trim().to_owned();
             let [at, size] = [["x", "y"], ["width", "height"]].map(|keys| point(&note["m_Position"], keys));
-            let converted = Note { text, frame: false, at, size: size.map(|side| side.max(80.0).round()) };
+            let converted = Note { text, frame: false, color: None, at, size: size.map(|side| side.max(80.0).round()) };
             self.document.notes.push((converted, self.group_of(&note)));
         }
         for node in self.objects(root, &["m_Nodes", "m_SerializableNodes"])? {

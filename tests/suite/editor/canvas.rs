@@ -211,6 +211,30 @@ fn frames_carry_their_nodes_and_notes_keep_their_text() {
 }
 
 #[test]
+fn a_frame_takes_a_colour_from_its_menu_and_keeps_it_in_a_copy() {
+    let folder = Folder::new();
+    let frame = "[layout.\".notes\".box]\ntext = \"Box\"\nframe = true\nat = [0, 260]\nsize = [200, 90]\n";
+    let mut user = User::editing(&folder, &format!("{CHAIN}\n{frame}"));
+    let title = user.rect("Box");
+    user.right_click_at(title.center());
+    user.click("Green");
+    assert_eq!(user.saved().at("layout/.notes/box/color"), "#5cb85c");
+    let [red, green, blue] = user.screenshot().at(title.center_bottom()).map(i32::from);
+    assert!(green > red + 12 && green > blue + 8, "{red}, {green}, {blue}");
+
+    user.send(Event::Copy);
+    user.settle();
+    let copied = user.clipboard.clone();
+    user.right_click_at(title.center());
+    user.click("Remove Colour");
+    assert!(!user.saved().keys("layout/.notes/box").contains(&"color"));
+    user.send(Event::Paste(copied));
+    user.settle();
+    let colors = Vec::from_iter(user.graph().notes().values().map(|note| note.color.map(|color| color.0)));
+    assert_eq!(colors, [None, Some([0x5c, 0xb8, 0x5c])]);
+}
+
+#[test]
 fn a_portal_replaces_a_wire_and_leaves_the_shader_as_it_was() {
     let folder = Folder::new();
     let mut user = User::editing(&folder, CHAIN);

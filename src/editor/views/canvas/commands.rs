@@ -141,7 +141,13 @@ impl Canvas {
         self.note_edit = Some(NoteEdit { id: id.clone(), text: text.to_owned() });
         Edit::SetNote {
             id,
-            note: Some(Note { text: text.to_owned(), frame, at: point(rect.min), size: point(rect.size().to_pos2()) }),
+            note: Some(Note {
+                text: text.to_owned(),
+                frame,
+                color: None,
+                at: point(rect.min),
+                size: point(rect.size().to_pos2()),
+            }),
         }
     }
 

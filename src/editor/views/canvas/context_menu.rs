@@ -6,7 +6,7 @@ use eframe::egui::{Align, Button, Layout, Popup, PopupKind, Pos2, Ui};
 use super::commands::{CanvasCommand, Side};
 use super::layout::CanvasLayout;
 use super::search::Search;
-use super::{Canvas, inputs, promotion, wiring};
+use super::{Canvas, inputs, note_color, promotion, wiring};
 use crate::editor::model::selection::{Selection, Socket};
 use crate::editor::views::actions::Action;
 use crate::editor::views::command::Command;
@@ -22,6 +22,8 @@ pub struct Menu {
 
 enum MenuTarget {
     Input(Socket),
+    /// A note or a frame, by its id.
+    Note(String),
     Commands(&'static [&'static [CanvasCommand]]),
 }
 
@@ -72,7 +74,7 @@ impl Canvas {
             MenuTarget::Commands(FOR_WIRES)
         } else if let Some(note_rect) = note_rect {
             self.selection = Selection { notes: [note_rect.id.clone()].into(), ..Selection::default() };
-            MenuTarget::Commands(FOR_NOTES)
+            MenuTarget::Note(note_rect.id.clone())
         } else {
             self.search = Some(Search::to_add(at, None));
             self.menu = None;
@@ -107,19 +109,12 @@ impl Canvas {
                     }
                     edits = input_menu(ui, view, &self.layout, input).unwrap_or_default();
                 }
-                MenuTarget::Commands(groups) => {
-                    ui.set_min_width(220.0);
-                    for (position, group) in groups.iter().enumerate() {
-                        if position > 0 {
-                            ui.separator();
-                        }
-                        for &command in *group {
-                            if menus::entry(ui, Action::Canvas(command), self.can(command)) {
-                                chosen = Some(command);
-                            }
-                        }
-                    }
+                MenuTarget::Note(id) => {
+                    edits.extend(note_color::menu(ui, graph, id));
+                    ui.separator();
+                    chosen = self.command_menu(ui, FOR_NOTES);
                 }
+                MenuTarget::Commands(groups) => chosen = self.command_menu(ui, groups),
             });
         view.edit(edits);
         if let Some(command) = chosen {
@@ -128,6 +123,22 @@ impl Canvas {
         if !is_open {
             self.menu = None;
         }
+    }
+
+    fn command_menu(&self, ui: &mut Ui, groups: &[&[CanvasCommand]]) -> Option<CanvasCommand> {
+        ui.set_min_width(220.0);
+        let mut chosen = None;
+        for (position, group) in groups.iter().enumerate() {
+            if position > 0 {
+                ui.separator();
+            }
+            for &command in *group {
+                if menus::entry(ui, Action::Canvas(command), self.can(command)) {
+                    chosen = Some(command);
+                }
+            }
+        }
+        chosen
     }
 }
 

@@ -13,6 +13,7 @@ mod layout;
 mod minimap;
 mod node_view;
 mod nodes;
+mod note_color;
 mod notes;
 mod promotion;
 mod replacing;

@@ -8,6 +8,7 @@ use eframe::egui::{
 use super::frame::{CanvasContents, CanvasContext, Interactions};
 use super::layout::NoteRect;
 use super::node_view::MIN_TEXT_SIZE;
+use super::note_color::NoteStyle;
 use super::{NoteEdit, point};
 use crate::editor::views::theme;
 use crate::editor::views::widgets::{TextPainter, focus_and_select};
@@ -45,11 +46,7 @@ pub(super) fn show(
         let Some(note) = context.graph.notes().get(&note_rect.id) else { continue };
         let id = id.with(("note", &note_rect.id));
         let rect = note_rect.rect;
-        let (fill, line) = if note_rect.is_frame {
-            (Color32::from_white_alpha(6), theme::LINE)
-        } else {
-            (theme::NOTE, Color32::TRANSPARENT)
-        };
+        let NoteStyle { fill, line, .. } = NoteStyle::of(note);
         let line = if selection.notes.contains(&note_rect.id) { theme::ACCENT } else { line };
         painter.rect(rect, 8.0, fill, Stroke::new(1.2 / painter.zoom.min(1.0), line), StrokeKind::Inside);
 
@@ -67,7 +64,7 @@ pub(super) fn show(
         resize_grip(ui, id, painter, note_rect, context);
 
         match note_edit.as_mut().filter(|edit| edit.id == note_rect.id) {
-            None => paint_text(painter, note_rect, &note.text),
+            None => paint_text(painter, note_rect, note),
             Some(NoteEdit { text, .. }) => {
                 if !write(ui, id.with("text"), note_rect, text) {
                     context.edits.push(Edit::SetNote {
@@ -81,17 +78,17 @@ pub(super) fn show(
     }
 }
 
-fn paint_text(painter: &TextPainter, note_rect: &NoteRect, text: &str) {
+fn paint_text(painter: &TextPainter, note_rect: &NoteRect, note: &Note) {
+    let text = note.text.as_str();
     let inner = note_rect.rect.shrink(PADDING);
     if note_rect.is_frame {
         // When zoomed out the title grows upwards, so that it stays readable.
         let start = inner.left_top() + vec2(2.0, TITLE - PADDING - 9.0);
-        painter.strong().sized(16.0_f32.max((MIN_TEXT_SIZE + 2.0) / painter.zoom)).colored(theme::DIM).text(
-            start,
-            Align2::LEFT_BOTTOM,
-            text,
-            inner.width(),
-        );
+        painter
+            .strong()
+            .sized(16.0_f32.max((MIN_TEXT_SIZE + 2.0) / painter.zoom))
+            .colored(NoteStyle::of(note).title)
+            .text(start, Align2::LEFT_BOTTOM, text, inner.width());
     } else {
         let size = TEXT.max((MIN_TEXT_SIZE - 1.0) / painter.zoom);
         let rows = ((inner.height() + PADDING) / (1.22 * size)) as usize;

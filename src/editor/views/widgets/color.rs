@@ -101,11 +101,25 @@ impl Field<'_> {
     }
 
     pub(super) fn picker(self, ui: &mut Ui, value: &Value, has_alpha: bool) -> Option<Value> {
+        self.pick(ui, value, |ui, pick| {
+            self.controls(ui, pick, has_alpha);
+            self.intensity(ui, pick);
+        })
+    }
+
+    /// A picker with no alpha and no intensity.
+    pub fn srgb_picker(self, ui: &mut Ui, rgb: [u8; 3]) -> Option<[u8; 3]> {
+        let chosen = self.pick(ui, &Value::Color { rgb, alpha: None }, |ui, pick| self.controls(ui, pick, false))?;
+        Some(PickerColor::of(&chosen).hsva.to_srgb())
+    }
+
+    fn pick(self, ui: &mut Ui, value: &Value, controls: impl FnOnce(&mut Ui, &mut PickerColor)) -> Option<Value> {
         // Grey has no hue, so the picker keeps its own HSV state for as long as that matches the value.
         let kept = ui.data(|data| data.get_temp::<PickerColor>(self.id)).filter(|pick| pick.value() == *value);
         let before = kept.unwrap_or_else(|| PickerColor::of(value));
         let mut pick = before;
-        self.controls(ui, &mut pick, has_alpha);
+        controls(ui, &mut pick);
+        recent_swatches(ui, &mut pick);
         let chosen = (pick != before).then(|| pick.value());
         RecentColors::note_open(ui.ctx(), chosen.as_ref());
         if chosen.is_some() {
@@ -143,16 +157,10 @@ impl Field<'_> {
             }
         });
         self.numbers(ui, pick);
-        recent_swatches(ui, pick);
     }
 
     /// Hue, saturation and value are those of the sRGB colour, as in Blender and Photoshop.
     fn numbers(self, ui: &mut Ui, pick: &mut PickerColor) {
-        let painter = TextPainter::new(ui.painter(), 1.0);
-        let number = |ui: &mut Ui, rect: Rect, label: &str, value: f64, range: [f64; 2]| {
-            let field = Field { id: self.id.with(label), rect, painter: &painter, label, name: &|| label.to_owned() };
-            field.number(ui, value, Some(range), false)
-        };
         let (_, row) = ui.allocate_space(vec2(WIDTH, 20.0));
         let (h, s, v) = hsv_from_rgb(pick.hsva.to_rgb().map(linear_to_srgb));
         let mut hsv = [if s > 0.0 { h } else { pick.hsva.h }, s, v];
@@ -161,14 +169,25 @@ impl Field<'_> {
                 row.min + vec2(position as f32 * (WIDTH + 3.0) / 3.0, 0.0),
                 vec2((WIDTH - 6.0) / 3.0, row.height()),
             );
-            if let Some(new) = number(ui, rect, label, (f64::from(hsv[position]) * 1e3).round() / 1e3, [0.0, 1.0]) {
+            let shown = (f64::from(hsv[position]) * 1e3).round() / 1e3;
+            if let Some(new) = self.slider(ui, rect, label, shown, [0.0, 1.0]) {
                 hsv[position] = (new as f32).clamp(0.0, 1.0);
                 let edited = Hsva::from_rgb(rgb_from_hsv(hsv.into()).map(srgb_to_linear));
                 pick.hsva = Hsva { a: pick.hsva.a, h: if edited.s > 0.0 { edited.h } else { hsv[0] }, ..edited };
             }
         }
+    }
+
+    fn intensity(self, ui: &mut Ui, pick: &mut PickerColor) {
         let (_, rect) = ui.allocate_space(vec2(WIDTH, 20.0));
-        pick.intensity = number(ui, rect, "Intensity", pick.intensity, [1.0, 8.0]).unwrap_or(pick.intensity).max(0.0);
+        let changed = self.slider(ui, rect, "Intensity", pick.intensity, [1.0, 8.0]);
+        pick.intensity = changed.unwrap_or(pick.intensity).max(0.0);
+    }
+
+    fn slider(self, ui: &mut Ui, rect: Rect, label: &str, value: f64, range: [f64; 2]) -> Option<f64> {
+        let painter = TextPainter::new(ui.painter(), 1.0);
+        let field = Field { id: self.id.with(label), rect, painter: &painter, label, name: &|| label.to_owned() };
+        field.number(ui, value, Some(range), false)
     }
 }
 

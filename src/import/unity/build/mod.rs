@@ -87,7 +87,8 @@ pub fn build(job: &Job<'_>, project: &mut Project, inherited: Report) -> Result<
     let params = needed.into_iter().filter_map(|property| builder.param(property)).collect();
     let Builder { pending, mut report, params: names, .. } = builder;
     report.extend(&inherited);
-    let frames = document.groups.iter().map(|title| Frame { title: title.clone(), parent: None }).collect();
+    let frames =
+        document.groups.iter().map(|title| Frame { title: title.clone(), color: None, parent: None }).collect();
     let canvas = Canvas { nodes: pending.finish(&is_kept), notes: document.notes.clone(), frames };
     let origin = format!("Unity's {}", files::name_of(job.source));
     let graph = canvas.into_graph(&origin, params, &report).with_path(job.destination);
