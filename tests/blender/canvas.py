@@ -26,7 +26,7 @@ class Material(Tree):
 def laid_out() -> None:
     """Nested frames, a note, a reroute, labels, and nodes that lie on top of each other."""
     material = Material("Laid out")
-    outer = material.add("NodeFrame", label="Pattern")
+    outer = material.add("NodeFrame", label="Pattern", use_custom_color=True, color=(0.2, 0.4, 0.6))
     inner = material.add("NodeFrame", label="Settings", parent=outer)
     material.add("NodeFrame", label="Ask Sam before you change this", location=(-900, 600))
     size = material.value(3, label="Grain Size", parent=inner, location=(-700, 0))
@@ -87,12 +87,12 @@ def beyond_the_importer() -> None:
 def with_differences() -> None:
     material = Material("Driven")
     clock = material.value(0, label="Größe é")
-    clock.driver_add("default_value").driver.expression = "frame / 24"
+    clock.driver_add("default_value").driver.expression = "noise.random()"
     material.emits(clock)
 
     pulse = Group("Pulse", {}, {"Result": "Float"})
-    level = pulse.add("Value").outputs[0]
-    level.keyframe_insert("default_value", frame=1)
+    level = pulse.math("ADD")
+    level.node.keyframe_insert("use_clamp", frame=1)
     material = Material("Keyed")
     material.emits(material.call(pulse.gives(level)).outputs[0])
 

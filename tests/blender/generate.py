@@ -87,25 +87,32 @@ def as_branches(cases: list[Case]) -> Node:
     return surface
 
 
-def render_tiles(patch: Any, cases: list[Case]) -> list[NDArray[np.float32]]:
-    """Each case's pixels, from the top left."""
-    material = MaterialBuilder("Reference", as_branches(cases)).material
-    patch.data.materials.append(material)
+def render() -> NDArray[np.float32]:
+    """The scene's pixels, from the top left."""
     with tempfile.TemporaryDirectory() as folder:
         bpy.context.scene.render.filepath = str(Path(folder) / "render.exr")
         bpy.ops.render.render(write_still=True)
         image = bpy.data.images.load(bpy.context.scene.render.filepath)
-        pixels = np.array(image.pixels, np.float32).reshape(SIDE, SIDE, 4)[::-1]
-    patch.data.materials.clear()
+        pixels = np.array(image.pixels, np.float32).reshape(image.size[1], image.size[0], 4)[::-1]
     bpy.data.images.remove(image)
+    return pixels
+
+
+def render_tiles(patch: Any, cases: list[Case]) -> list[NDArray[np.float32]]:
+    """Each case's pixels, from the top left."""
+    material = MaterialBuilder("Reference", as_branches(cases)).material
+    patch.data.materials.append(material)
+    pixels = render()
+    patch.data.materials.clear()
     bpy.data.materials.remove(material)
     return [pixels[index // BLOCK :: BLOCK, index % BLOCK :: BLOCK] for index in range(len(cases))]
 
 
 def save_tiles(tiles: list[NDArray[np.float32]], path: Path) -> None:
     """One above another, as half floats."""
-    image = bpy.data.images.new("Tiles", TILE, TILE * len(tiles), float_buffer=True)
-    image.pixels = np.concatenate(tiles)[::-1].clip(-65504, 65504).ravel().tolist()
+    pixels = np.concatenate(tiles)
+    image = bpy.data.images.new("Tiles", pixels.shape[1], pixels.shape[0], float_buffer=True)
+    image.pixels = pixels[::-1].clip(-65504, 65504).ravel().tolist()
     settings = bpy.context.scene.render.image_settings
     settings.color_mode = "RGB"
     settings.color_depth = "16"

@@ -1,12 +1,12 @@
 """Writes the files of surfaces/: materials for the tests of shaders, images and commands, and Cycles' pictures."""
 
 import math
-import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import bpy
+import generate
 import mathutils
 import numpy as np
 import surface_cases as cases
@@ -55,11 +55,7 @@ def set_up(side: int, world: float) -> Any:
 def render(sphere: Any, shown: Any) -> NDArray[np.float32]:
     """Premultiplied pixels, from the top left."""
     sphere.data.materials.append(shown)
-    with tempfile.TemporaryDirectory() as folder:
-        bpy.context.scene.render.filepath = str(Path(folder) / "render.exr")
-        bpy.ops.render.render(write_still=True)
-        image = bpy.data.images.load(bpy.context.scene.render.filepath)
-        pixels = np.array(image.pixels, np.float32).reshape(image.size[1], image.size[0], 4)[::-1]
+    pixels = generate.render()
     sphere.data.materials.clear()
     return pixels
 

@@ -24,6 +24,24 @@ pub struct Document {
     pub libraries: Vec<PathBuf>,
     /// What could not be read, each as a sentence for the user: a missing library, a missing material.
     pub warnings: Vec<String>,
+    pub timeline: Timeline,
+}
+
+/// The scene's frames, as its animation counts them.
+#[derive(Debug, Clone, Copy)]
+pub struct Timeline {
+    pub start: f32,
+    /// How many frames play.
+    pub length: f32,
+    pub current: f32,
+    /// In frames a second.
+    pub rate: f32,
+}
+
+impl Default for Timeline {
+    fn default() -> Self {
+        Self { start: 1.0, length: 250.0, current: 1.0, rate: 24.0 }
+    }
 }
 
 /// An index into [`Document::groups`].
@@ -45,8 +63,6 @@ pub struct Material {
     /// The file that it is linked from.
     pub library: Option<PathBuf>,
     pub tree: Tree,
-    /// Whether its tree has keyframes or drivers.
-    pub is_animated: bool,
     pub transparency: Transparency,
     pub backface_culling: bool,
     pub displacement: Displacement,
@@ -97,8 +113,6 @@ pub struct Group {
     pub inputs: Vec<InterfaceSocket>,
     pub outputs: Vec<InterfaceSocket>,
     pub tree: Tree,
-    /// Whether its tree has keyframes or drivers.
-    pub is_animated: bool,
 }
 
 /// An input or output of a group. Group, Group Input and Group Output nodes have a socket with the same identifier.
@@ -120,6 +134,8 @@ pub struct InterfaceSocket {
 pub struct Tree {
     pub nodes: Vec<Node>,
     pub links: Vec<Link>,
+    /// What could not be carried over of its keyframes and drivers. The rest has become nodes.
+    pub warnings: Vec<String>,
 }
 
 /// A link from an output to an input. Blender ignores one with a socket that is not enabled at either end.

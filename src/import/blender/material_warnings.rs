@@ -5,20 +5,18 @@ use super::network::Network;
 use crate::hashing::FastSet;
 use crate::import::Report;
 
-/// Warns of keyframes and drivers in the material's tree, and in its groups at any depth.
+/// Passes on the warnings of the material's tree, and of its groups at any depth.
 pub fn warn_of_animation(material: &Material, document: &Document, report: &mut Report) {
-    const LEFT_OUT: &str =
-        "its keyframes and drivers are left out, so values stay as they were saved; animate with a `time` node";
-    if material.is_animated {
-        report.warn(LEFT_OUT.to_owned());
+    for warning in &material.tree.warnings {
+        report.warn(warning.clone());
     }
     let mut seen = FastSet::default();
     let mut waiting = vec![&material.tree];
     while let Some(tree) = waiting.pop() {
         for id in tree.nodes.iter().filter_map(|node| node.group).filter(|id| seen.insert(*id)) {
             let group = &document.groups[id.0];
-            if group.is_animated {
-                report.warn(format!("Node group `{}`: {LEFT_OUT}", group.name));
+            for warning in &group.tree.warnings {
+                report.warn(format!("Node group `{}`: {warning}", group.name));
             }
             waiting.push(&group.tree);
         }

@@ -1,6 +1,7 @@
 //! Imports the materials of Blender's .blend files.
 //! `docs/blender.md` says what is converted, and `table/README.md` how nodes are mapped.
 
+mod animation;
 mod build;
 pub(crate) mod coverage;
 pub(crate) mod document;
@@ -124,6 +125,7 @@ impl MaterialJob<'_> {
         if let Some(space) = self.material.texture_space {
             mesh_bounds::record(&mut import, space)?;
         }
+        animation::record_timeline(&mut import, context.document.timeline)?;
         Ok(ImportedMaterial { name, import, images: images.into_iter().collect(), rules })
     }
 }

@@ -145,7 +145,7 @@ impl Network {
         };
         let links = self.input_ids().filter_map(link).collect();
         let nodes = self.entries.iter_mut().map(|entry| std::mem::take(&mut entry.node)).collect();
-        let mut tree = Tree { nodes, links };
+        let mut tree = Tree { nodes, links, ..Tree::default() };
         let result = edit(&mut tree);
         let mut before = std::mem::replace(self, Self::new(tree)).entries.into_iter();
         for (position, entry) in self.entries.iter_mut().enumerate() {

@@ -1,5 +1,6 @@
 //! Importing the materials of .blend files.
 
+mod animation;
 mod command;
 mod cycles;
 mod reading;

@@ -1,7 +1,7 @@
 //! What becomes of layout, names, parameters, groups and unknown nodes. `tests/blender/canvas.py` writes the materials.
 
 use glam::DVec2;
-use matsmith::graph::{Graph, Note, OUTPUT, Value};
+use matsmith::graph::{Graph, Note, NoteColor, OUTPUT, Value};
 use serde_json::Value as Json;
 
 use super::surfaces::load;
@@ -46,6 +46,7 @@ fn kinds(graph: &Graph) -> Vec<&str> {
 fn keeps_the_canvas(graph: &Graph) {
     let [pattern, settings] = ["Pattern", "Settings"].map(|title| Rect::of_note(note(graph, title)));
     assert!(pattern.contains(settings));
+    assert_eq!(["Pattern", "Settings"].map(|title| note(graph, title).color), [Some(NoteColor([51, 102, 153])), None]);
     assert!(!note(graph, "Ask Sam before you change this").frame);
     for (id, in_pattern, in_settings) in
         [("grain_size", true, true), ("reroute", true, false), ("grain", true, false), ("spare", false, false)]
@@ -107,9 +108,12 @@ fn a_tree_becomes_a_graph_that_is_fit_to_edit() {
     // The zone has two nodes.
     assert_eq!(unsupported.len(), 4, "{unsupported:?}");
     assert_mentions(&report["warnings"].to_string(), &["Unread: IES Texture (ShaderNodeTexIES) is left out"]);
-    let warnings = ["Driven: its keyframes", "Keyed: Node group `Pulse`: its keyframes", "Leaf: Bump: on back faces"];
+    let warnings = [
+        "Driven: Größe é: its animated Value stays as it was saved, since the driver `noise.random()` needs Python",
+        "Keyed: Node group `Pulse`: Math: its animated `use_clamp` stays",
+    ];
     assert_mentions(&report["warnings"].to_string(), &warnings);
-    assert_eq!(report["warnings"].to_string().matches("keyframes").count(), 2);
+    assert_eq!(report["warnings"].to_string().matches("animated").count(), 2);
     assert_eq!(load(&folder, "Driven").params()["grosse_e"].label.as_deref(), Some("Größe é"));
     let checked = folder.run("check out/Unknown.graph.toml out/Unread.graph.toml out/Endless.graph.toml").ok().err;
     assert!(checked.contains("Sky Texture") && !checked.contains("IES"), "{checked}");

@@ -23,6 +23,8 @@ use source::Source;
 
 /// The newest version whose nodes are known.
 pub const NEWEST_VERSION: u32 = 500;
+/// How much of the actions, which are read on demand, counts towards [`BlendFile::allowance`].
+const MAX_KEY_BYTES: u64 = 64 << 20;
 
 /// A version of Blender, with the number that counts changes to the file format within it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
@@ -66,6 +68,8 @@ impl BlendFile {
         for datablock in &mut datablocks {
             datablock.parts.sort_by_key(|part| part.header.address);
         }
+        let actions = datablocks.iter().filter(|datablock| datablock.code() == b"AC");
+        let keys = actions.flat_map(|action| &action.parts).map(|part| part.header.length).fold(0, u64::saturating_add);
         let addresses = datablocks.iter().map(|datablock| &datablock.main.header).enumerate();
         let addresses = addresses.filter(|(_, header)| header.code.ends_with(&[0, 0]));
         let mut file = Self {
@@ -75,7 +79,7 @@ impl BlendFile {
             by_address: addresses.map(|(index, header)| (header.address, index)).collect(),
             datablocks,
             source: RefCell::new(source),
-            allowance: Cell::new(4 * required + (16 << 20)),
+            allowance: Cell::new(4 * (required + keys.min(MAX_KEY_BYTES)) + (16 << 20)),
             failure: RefCell::new(None),
         };
         let global = file.datablocks(b"GLOB").next().ok_or(Error::Damaged("it has no global settings"))?;

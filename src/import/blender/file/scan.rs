@@ -42,7 +42,6 @@ impl Scan {
         let mut scan = Self::default();
         let mut position = file.length;
         let mut parts = Parts::None;
-        let mut has_scene = false;
         while let Some(header) = file.format.block_at(position, source)? {
             position = header.offset + header.length;
             parts = match &header.code {
@@ -51,10 +50,9 @@ impl Scan {
                     continue;
                 }
                 b"MA\0\0" | b"NT\0\0" => Parts::All,
-                b"IM\0\0" | b"LI\0\0" | b"TX\0\0" => Parts::OnDemand,
+                b"AC\0\0" | b"IM\0\0" | b"LI\0\0" | b"TX\0\0" => Parts::OnDemand,
                 b"ME\0\0" => Parts::Mesh { has_array: false },
-                b"ID\0\0" | b"OB\0\0" | b"GLOB" | b"DNA1" => Parts::None,
-                b"SC\0\0" if !std::mem::replace(&mut has_scene, true) => Parts::None,
+                b"ID\0\0" | b"OB\0\0" | b"SC\0\0" | b"GLOB" | b"DNA1" => Parts::None,
                 _ => {
                     parts = Parts::None;
                     continue;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::trees::{HIDE_VALUE, is_animated, socket_kind, socket_name, socket_value, value_record};
+use super::trees::{HIDE_VALUE, socket_kind, socket_name, socket_value, value_record};
 use super::{Error, Reader};
 use crate::import::blender::document::{Group, InterfaceSocket, Socket, SocketKind, Tree};
 use crate::import::blender::file::{Record, Version};
@@ -31,7 +31,6 @@ impl Reader {
                 continue;
             };
             self.document.groups[interfaces.len()].tree = self.tree(place.file, record)?;
-            self.document.groups[interfaces.len()].is_animated = is_animated(record);
             interfaces.push(Some(interface(record)));
         }
         let mut document = std::mem::take(&mut self.document);

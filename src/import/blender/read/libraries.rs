@@ -35,7 +35,7 @@ pub struct Found {
 pub struct OpenFile {
     pub blend: BlendFile,
     path: PathBuf,
-    /// The materials, groups and images that others can link, by full name.
+    /// The materials, groups, images and actions that others can link, by full name.
     linkable: HashMap<String, usize>,
 }
 
@@ -62,7 +62,7 @@ fn open_on_disk(path: &Path) -> Result<BlendFile, Error> {
 
 impl OpenFile {
     fn new(blend: BlendFile, path: PathBuf) -> Self {
-        let datablocks = [b"MA", b"NT", b"IM"].into_iter().flat_map(|code| blend.datablocks(code));
+        let datablocks = [b"MA", b"NT", b"IM", b"AC"].into_iter().flat_map(|code| blend.datablocks(code));
         let local = datablocks.filter(|datablock| datablock.address("id.lib") == 0);
         let linkable = local.map(|datablock| (full_name(datablock), datablock.index)).collect();
         Self { blend, path, linkable }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::libraries::full_name;
 use super::meshes::texture_spaces;
-use super::trees::is_animated;
 use super::{Error, Reader, name_of};
 use crate::import::blender::document::{Displacement, Material, Transparency};
 use crate::import::blender::file::{Record, Version};
@@ -56,7 +55,6 @@ impl Reader {
         Ok(Material {
             name: name_of(record),
             tree,
-            is_animated: nodes.is_some_and(is_animated),
             transparency: transparency(record),
             backface_culling: record.flag("blend_flag", CULL_BACKFACE),
             displacement: displacement(record),

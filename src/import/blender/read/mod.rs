@@ -1,6 +1,8 @@
 //! Reads a .blend file, and the libraries that it links, into a [`Document`]. Nothing in a file is ever run.
 
+mod animation;
 pub(super) mod declarations;
+mod fcurves;
 mod groups;
 mod images;
 mod libraries;
@@ -32,6 +34,7 @@ pub fn read(path: &Path) -> Result<Document, Error> {
         image_ids: HashMap::new(),
         sockets: 0,
     };
+    reader.document.timeline = animation::timeline(&reader.libraries.file(0).blend);
     reader.read_materials()?;
     reader.read_groups()?;
     reader.read_images();

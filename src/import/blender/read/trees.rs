@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::libraries::full_name;
 use super::{Error, Reader, declarations, name_of, node_data};
+use crate::import::blender::animation;
 use crate::import::blender::document::{Endpoint, Link, Node, NodeId, Property, Socket, SocketKind, Tree, Value};
 use crate::import::blender::file::Record;
 use crate::import::blender::upgrade::upgrade;
@@ -55,7 +56,11 @@ impl Reader {
             Some(Link { from, to, muted: link.flag("flag", LINK_MUTED) })
         };
         tree.links = record.list("links").filter_map(link).collect();
-        Ok(upgrade(tree, record.file.version))
+        let tree = animation::apply(tree, &self.curves(file, record), self.document.timeline);
+        self.count_sockets(
+            tree.nodes[records.len()..].iter().map(|node| node.inputs.len() + node.outputs.len()).sum(),
+        )?;
+        Ok(upgrade(tree, records.len(), record.file.version))
     }
 
     /// All but its place and its sockets.
@@ -105,12 +110,6 @@ impl Reader {
             _ => {}
         }
     }
-}
-
-/// Whether a `bNodeTree` has keyframes or drivers.
-pub fn is_animated(tree: Record) -> bool {
-    let users = ["action", "drivers.first", "nla_tracks.first"];
-    tree.follow("adt").is_some_and(|animation| users.iter().any(|pointer| animation.address(pointer) != 0))
 }
 
 /// Gives the input node of each zone the name of its output node, as `paired_output`.

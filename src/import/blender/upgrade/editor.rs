@@ -1,4 +1,4 @@
-//! The edits that upgrades are made of.
+//! The edits that upgrades and animation are made of.
 
 use std::collections::HashSet;
 
@@ -29,6 +29,11 @@ impl Operand {
 
     pub fn is_linked(&self) -> bool {
         self.link.is_some()
+    }
+
+    /// Whether it has a link that is not muted.
+    pub fn is_supplied(&self) -> bool {
+        self.link.as_ref().is_some_and(|link| !link.muted)
     }
 
     /// The same link, with another value beneath it.
@@ -75,6 +80,7 @@ pub struct Editor {
     incoming: Vec<Vec<usize>>,
     outgoing: Vec<Vec<usize>>,
     names: HashSet<String>,
+    warnings: Vec<String>,
     pub id: NodeId,
     /// How many nodes have been added for this one.
     added: usize,
@@ -88,6 +94,7 @@ impl Editor {
             outgoing: vec![Vec::new(); tree.nodes.len()],
             names: tree.nodes.iter().map(|node| node.name.clone()).collect(),
             nodes: tree.nodes,
+            warnings: tree.warnings,
             id: NodeId(0),
             added: 0,
         };
@@ -103,7 +110,11 @@ impl Editor {
     }
 
     pub fn finish(self) -> Tree {
-        Tree { nodes: self.nodes, links: self.links.into_iter().flatten().collect() }
+        Tree { nodes: self.nodes, links: self.links.into_iter().flatten().collect(), warnings: self.warnings }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
     }
 
     pub fn node(&mut self) -> &mut Node {
@@ -195,23 +206,29 @@ impl Editor {
 
     /// Adds a node above the one that is being upgraded. `items` are its enum properties.
     pub fn add(&mut self, kind: &str, items: &[(&str, &str)], inputs: &[(&str, &Operand)]) -> NodeId {
+        let item = |(property, item): &(&str, &str)| ((*property).to_owned(), Property::Text((*item).to_owned()));
+        self.insert(
+            Node { kind: kind.to_owned(), properties: items.iter().map(item).collect(), ..Node::default() },
+            inputs,
+        )
+    }
+
+    /// The same for any node, which gets its name and place here.
+    pub fn insert(&mut self, node: Node, inputs: &[(&str, &Operand)]) -> NodeId {
         let owner = &self.nodes[self.id.0];
         self.added += 1;
-        let mut name = format!("{} {}", owner.name, kind.trim_start_matches("ShaderNode"));
+        let mut name = format!("{} {}", owner.name, node.kind.trim_start_matches("ShaderNode"));
         if self.names.contains(&name) {
             name = format!("{name} {}", self.nodes.len());
         }
         self.names.insert(name.clone());
-        let item = |(property, item): &(&str, &str)| ((*property).to_owned(), Property::Text((*item).to_owned()));
         let mut node = Node {
-            kind: kind.to_owned(),
             name,
             location: [owner.location[0], owner.location[1] + ROW_HEIGHT * self.added as f32],
             size: [140.0, 100.0],
             parent: owner.parent,
             collapsed: true,
-            properties: items.iter().map(item).collect(),
-            ..Node::default()
+            ..node
         };
         conform(&mut node);
         let id = NodeId(self.nodes.len());
@@ -278,6 +295,7 @@ impl Editor {
         };
         let new = Socket { identifier: socket.to_owned(), kind, value: operand.value, ..Socket::default() };
         match self.socket(node, socket) {
+            Some(old) if old.kind == kind => old.value = new.value,
             Some(old) => *old = new,
             None => self.nodes[node.0].inputs.push(new),
         }

@@ -10,11 +10,10 @@ use std::collections::HashSet;
 use super::document::{Endpoint, Link, Node, NodeId, Property, Socket, Tree, Value};
 use super::file::Version;
 use super::read::declarations::conform;
-use editor::Editor;
+pub use editor::{Editor, Operand};
 
-/// The tree with only 5.0's nodes, properties and sockets.
-pub fn upgrade(tree: Tree, version: Version) -> Tree {
-    let count = tree.nodes.len();
+/// The tree with only 5.0's nodes, properties and sockets. Its first `count` nodes are of `version`, and the rest of 5.0.
+pub fn upgrade(tree: Tree, count: usize, version: Version) -> Tree {
     let mut editor = Editor::new(tree);
     for id in (0..count).map(NodeId) {
         editor.select(id);
@@ -153,6 +152,7 @@ pub fn viewport_tree([red, green, blue, _]: [f32; 4], metallic: f32, roughness: 
             node("ShaderNodeOutputMaterial", "Material Output", 200.0),
         ],
         links: vec![Link { from: end(0, "BSDF"), to: end(1, "Surface"), muted: false }],
+        ..Tree::default()
     });
     editor.set_input("Base Color", Value::Color([red, green, blue, 1.0]));
     editor.set_input("Metallic", metallic);
