@@ -25,6 +25,10 @@ fn node(
     hold_normal: bool,
     /// @bypass
     normal: vec3f,
+    /// Which slopes are reversed on a back face, where a ridge is then a groove. `attributes` are the UVs, the vertex
+    /// colour and the normal, and `all` adds the position.
+    /// @options none attributes all
+    invert_on_back: i32,
 ) -> vec3f {
     let across = dpdx(surface.position);
     let down = dpdy(surface.position);
@@ -46,15 +50,16 @@ fn node(
     let normal_down = dpdy(surface.normal);
     let color_across = dpdx(surface.color);
     let color_down = dpdy(surface.color);
+    let sides = select(vec2f(1.0), vec2f(-1.0), vec2f(f32(invert_on_back) * f32(!surface.is_front)) > vec2f(0.5, 1.5));
     var heights = vec3f(0.0);
     // A loop, so that the shader holds the height's code once.
     for (var tap = 0; tap < 3; tap++) {
         let chosen = vec3f(vec3i(tap) == vec3i(0, 1, 2));
         let offset = reach * (chosen.x * first + chosen.y * second);
-        let pixels = vec2f(dot(cross(offset, down), per_area), dot(cross(across, offset), per_area));
+        let pixels = sides.x * vec2f(dot(cross(offset, down), per_area), dot(cross(across, offset), per_area));
         let moved_uvs = uvs + pixels.x * uvs_across + pixels.y * uvs_down;
         var moved = surface;
-        moved.position += offset;
+        moved.position += sides.y * offset;
         moved.normal += f32(!hold_normal) * (pixels.x * normal_across + pixels.y * normal_down);
         moved.color += pixels.x * color_across + pixels.y * color_down;
         moved.uv = moved_uvs.xy;

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import bpy
@@ -86,7 +87,7 @@ def drive(socket: Any, expression: str, **paths: tuple[str, Any, str]) -> Any:
 
 
 def driven(*expressions: str) -> Case:
-    channels = [value(lambda socket, text=text: drive(socket, text)) for text in expressions]
+    channels = [value(partial(drive, expression=text)) for text in expressions]
     return Case("; ".join(expressions), combine(*channels))
 
 
@@ -145,7 +146,9 @@ def eased(kind: str, **settings: Any) -> Case:
 
 
 BASIC = [
-    Case("Constant, linear, Bezier", combine(*(keyed(interpolation=kind) for kind in ["CONSTANT", "LINEAR", "BEZIER"]))),
+    Case(
+        "Constant, linear, Bezier", combine(*(keyed(interpolation=kind) for kind in ["CONSTANT", "LINEAR", "BEZIER"]))
+    ),
     Case("Extrapolated", combine(keyed(extrapolate, interpolation="LINEAR"), keyed(free_handles), keyed(muted))),
     Case("A colour", node("RGB", prepare=lambda made: key(made.outputs[0], index=1))),
     Case("A vector", node("Mapping", {"Vector": (1, 2, 3)}, lambda made: key(made.inputs["Rotation"], index=2))),
@@ -175,7 +178,11 @@ FURTHER = [
     ),
     Case(
         "Limits, steps, envelope",
-        combine(modified("LIMITS", use_max_y=True, max_y=0.6, use_min_x=True, min_x=12), keyed(stepped_cycles), keyed(envelope)),
+        combine(
+            modified("LIMITS", use_max_y=True, max_y=0.6, use_min_x=True, min_x=12),
+            keyed(stepped_cycles),
+            keyed(envelope),
+        ),
     ),
     Case(
         "Noise, and a range",
@@ -186,7 +193,11 @@ FURTHER = [
         ),
     ),
     driven("1 if 10 <= frame < 22 else -frame / 50", "(frame > 4 and 0.3) or 0.7", "(not frame == 10) + (frame != 7)"),
-    driven("round(frame / 3) + int(frame / 7)", "fmod(frame, 7) + min(frame, 3, 9)", "pow(frame / 30, 3) + log(99 + frame, 3)"),
+    driven(
+        "round(frame / 3) + int(frame / 7)",
+        "fmod(frame, 7) + min(frame, 3, 9)",
+        "pow(frame / 30, 3) + log(99 + frame, 3)",
+    ),
     driven("smoothstep(40, 5, frame)", "lerp(2, 3, clamp(frame / 5e+1))", "atan2(frame, 9) - log(sqrt(30 + frame))"),
     driven("frame % 7", "frame // 8", "-2 ** (frame / 40)"),
     Case("Variables", combine(value(averaged), value(follow_a_node), value(scale_by_a_property, label="Scaled"))),

@@ -99,9 +99,8 @@ def with_differences() -> None:
     material = Material("Leaf")
     leaf = material.add("BsdfPrincipled")
     material.feed(leaf.inputs["Alpha"], 0.5)
-    material.feed(
-        leaf.inputs["Normal"], material.add("Bump", 1, 0.1, None, material.add("TexWave").outputs[1]).outputs[0]
-    )
+    height = material.math("ADD", material.add("TexWave").outputs[1], material.add("TexCoord").outputs["Object"])
+    material.feed(leaf.inputs["Normal"], material.add("Bump", 1, 0.1, None, height).outputs[0])
     material.add("OutputMaterial", leaf.outputs[0])
 
 

@@ -14,7 +14,7 @@ class Node:
     kind: str
     inputs: Mapping[str, Input]
     properties: Mapping[str, Any]
-    prepare: Callable[[Any], None] | None
+    prepare: Callable[[Any], object] | None
 
     def __getitem__(self, identifier: str) -> Output:
         return Output(self, identifier)
@@ -43,7 +43,7 @@ class Case:
 def node(
     kind: str,
     inputs: Mapping[str, Input] | None = None,
-    prepare: Callable[[Any], None] | None = None,
+    prepare: Callable[[Any], object] | None = None,
     **properties: Any,
 ) -> Node:
     """`kind` follows `ShaderNode`, `inputs` are by identifier, and `prepare` is called with bpy's node."""

@@ -133,7 +133,7 @@ def generate(name: str) -> None:
         return
     size = min(getattr(module, "PER_MATERIAL", BLOCK * BLOCK), BLOCK * BLOCK)
     batches = [module.CASES[start : start + size] for start in range(0, len(module.CASES), size)]
-    patch = stage.set_up(SIDE)
+    patch = stage.set_up(SIDE, getattr(module, "FROM_BEHIND", False))
     tiles = [tile for batch in batches for tile in render_tiles(patch, batch)]
     listed = []
     for number, batch in enumerate(batches):

@@ -62,7 +62,7 @@ def export_patch() -> None:
     bpy.ops.export_scene.gltf(filepath=str(FOLDER / "patch.glb"), export_vertex_color="ACTIVE")
 
 
-def set_up(side: int) -> Any:
+def set_up(side: int, from_behind: bool = False) -> Any:
     """Starts a file in which Cycles takes one sample at the middle of each pixel, and returns the patch."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene = bpy.context.scene
@@ -71,7 +71,8 @@ def set_up(side: int) -> Any:
     scene.camera.data.angle = 2 * HALF_ANGLE
     # Cycles measures a ray from here, and a shader from the camera.
     scene.camera.data.clip_start = 1e-5
-    scene.camera.matrix_world = focus_to_world() @ Matrix.Translation((0, 0, 1 / math.tan(HALF_ANGLE)))
+    turn = Matrix.Rotation(math.pi if from_behind else 0, 4, "Y")
+    scene.camera.matrix_world = focus_to_world() @ turn @ Matrix.Translation((0, 0, 1 / math.tan(HALF_ANGLE)))
     scene.render.engine = "CYCLES"
     scene.render.resolution_x = scene.render.resolution_y = side
     scene.render.image_settings.file_format = "OPEN_EXR"

@@ -95,6 +95,13 @@ DRAWN = {
     "masked": surface(mix(RIGHT_SIDE, principled(Base_Color=GOLD, Metallic=1.0), diffuse(BLUE))),
     "glowing": surface(add(mix(RISING, diffuse(BLUE), emission(RED, 0.5)), emission(GOLD, 0.1))),
     "displaced": surface(diffuse(GOLD), Displacement=node("Displacement", {"Height": RIPPLES, "Scale": 0.05})),
+    "steep": surface(
+        node("BsdfDiffuse", {"Color": GOLD, "Normal": node("Bump", {"Height": RIPPLES, "Distance": 0.5})})
+    ),
+    "true_displacement": surface(
+        diffuse(node("TexWave", {"Scale": 0.6}, bands_direction="Z")["Color"]),
+        Displacement=node("Displacement", {"Height": RIPPLES, "Midlevel": 2.5, "Scale": 0.08}),
+    ),
     "ghost": surface(mix(RISING, CLEAR, mix(0.25, emission(BLUE), emission(GOLD, 2.0)))),
     "shadowless": surface(mix(node("LightPath")["Is Shadow Ray"], node("RGB"), CLEAR)),
     "alpha_modes": surface(

@@ -71,6 +71,7 @@ def write_shaders() -> None:
     """The pictures stand one above another, in order of name."""
     sphere = set_up(24, WORLD)
     drawn = [material(name, inputs) for name, inputs in sorted(cases.DRAWN.items())]
+    bpy.data.materials["true_displacement"].displacement_method = "BOTH"
     save_picture(np.concatenate([render(sphere, each) for each in drawn]), "drawn")
     save_blend(set(drawn), FOLDER / "drawn.blend")
     listed = {name: material(name, inputs) for name, inputs in cases.LISTED.items()}

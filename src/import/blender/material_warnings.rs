@@ -1,7 +1,6 @@
 //! Warnings about a whole material, which no single node's rule can give.
 
-use super::document::{Document, Material, NodeId};
-use super::network::Network;
+use super::document::{Document, Material, Node};
 use crate::hashing::FastSet;
 use crate::import::Report;
 
@@ -23,14 +22,12 @@ pub fn warn_of_animation(material: &Material, document: &Document, report: &mut 
     }
 }
 
-/// Warns only of a material with transparency, since a closed opaque mesh shows no back face.
-pub fn warn_of_bump_on_back_faces(material: &Material, network: &Network, output: NodeId, report: &mut Report) {
-    let is_see_through = network[output].node.text("blend").is_some_and(|blend| blend != "opaque");
-    if material.backface_culling || !is_see_through {
-        return;
-    }
-    let feeds_output = network.upstream_of([output]);
-    if network.ids().any(|id| feeds_output[id.0] && network[id].is("ShaderNodeBump")) {
-        report.warn("Bump: on back faces, Cycles inverts a height that comes from UV or Generated coordinates".into());
+/// For a height that reads both Generated coordinates and the position. Warns only of a material with transparency,
+/// since a closed opaque mesh shows no back face.
+pub fn warn_of_bump_on_back_faces(material: &Material, output: &Node, report: &mut Report) {
+    if !material.backface_culling && output.text("blend").is_some_and(|blend| blend != "opaque") {
+        report.warn(
+            "Bump: on back faces, Cycles inverts only the part of its height that is from Generated coordinates".into(),
+        );
     }
 }

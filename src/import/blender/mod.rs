@@ -7,6 +7,7 @@ pub(crate) mod coverage;
 pub(crate) mod document;
 mod expand;
 mod file;
+mod geometry_reads;
 mod images;
 mod material;
 mod material_warnings;

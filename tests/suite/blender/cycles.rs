@@ -33,10 +33,15 @@ fn blend_files() -> Vec<PathBuf> {
 }
 
 /// Draws an imported graph as Cycles saw it.
-fn draw_on_the_patch(studio: &Studio, path: &Path) -> Picture {
+fn draw_on_the_patch(studio: &Studio, path: &Path, from_behind: bool) -> Picture {
     let parse = |path: &Path| std::fs::read_to_string(path).unwrap().parse::<DocumentMut>().unwrap();
     let mut document = parse(path);
     document["scene"] = toml_edit::value(parse(&repo("tests/blender/scene.toml")).into_table().into_inline_table());
+    if from_behind {
+        let camera = &mut document["scene"]["camera"];
+        camera["yaw"] = toml_edit::value(camera["yaw"].as_integer().unwrap() - 180);
+        camera["pitch"] = toml_edit::value(-camera["pitch"].as_integer().unwrap());
+    }
     let graph = Graph::parse(&document.to_string()).unwrap().with_path(path);
     let scene = studio.show(&graph, &Library::default()).unwrap_or_else(|problems| panic!("{problems}"));
     let mut frame = Shot::default().frame_params(&scene.loaded_scene);
@@ -82,7 +87,8 @@ fn compare(name: &str) {
     let mut failures = Vec::new();
     let mut top = 0;
     for batch in cases.chunk_by(|a, b| a.material == b.material) {
-        let picture = draw_on_the_patch(&studio, &folder.path(&format!("out/{}.graph.toml", batch[0].material)));
+        let path = folder.path(&format!("out/{}.graph.toml", batch[0].material));
+        let picture = draw_on_the_patch(&studio, &path, name == "back_faces");
         for (turn, case) in (0..).zip(batch) {
             let ours = samples(|x, y| rgb(&picture, BLOCK * x + turn % BLOCK, BLOCK * y + turn / BLOCK));
             let theirs = samples(|x, y| rgb(&reference, x, top + y));
@@ -111,7 +117,7 @@ macro_rules! comparisons {
     };
 }
 
-comparisons!(colors, geometry, image_textures, maths, older_groups, ramps, structure, textures, vectors);
+comparisons!(back_faces, colors, geometry, image_textures, maths, older_groups, ramps, structure, textures, vectors);
 
 #[test]
 fn every_rule_has_a_case() {

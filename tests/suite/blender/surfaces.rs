@@ -65,6 +65,8 @@ fn folded_shaders_look_as_in_cycles() {
         ("masked", MAX_ERROR_WITH_REFLECTION),
         ("plastic", MAX_ERROR_WITH_REFLECTION),
         ("shadowless", MAX_ERROR),
+        ("steep", MAX_ERROR),
+        ("true_displacement", MAX_ERROR),
         ("varnished", MAX_ERROR_WITH_REFLECTION),
     ];
     assert_eq!(cycles.0.height(), SIDE * cases.len() as u32);
@@ -138,7 +140,6 @@ fn lobes_and_render_state_carry_over_and_what_differs_is_reported() {
             "everything: Toon BSDF",
             "everything: Holdout",
             "everything: Add Shader: its shaders become one surface",
-            "everything: Material Output: its displacement becomes bump",
         ],
     );
     assert!(!warnings.contains("default: ") && !warnings.contains("flame: "), "{warnings}");

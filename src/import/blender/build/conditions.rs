@@ -72,6 +72,7 @@ impl Subject<'_> {
             ("edited_curves", _) => node.curves.as_ref().map(ramps::edited_curves).into(),
             ("extrapolate", _) => node.curves.as_ref().map(|curves| curves.extrapolate).into(),
             ("reads_negative_zero", _) => self.upstream[self.id.0].negative_zero.into(),
+            ("height_reads_generated", _) => self.upstream_of(&Spec::parse("$Height")).geometry.generated.into(),
             ("range_may_be_empty", _) => self.range_may_be_empty().into(),
             (_, Some(Property::Bool(flag))) => (*flag).into(),
             (_, Some(Property::Int(number))) => (*number).into(),
@@ -103,12 +104,16 @@ impl Subject<'_> {
         })
     }
 
+    /// What feeds the input that a spec names.
+    fn upstream_of(self, spec: &Spec) -> Upstream {
+        let source = self.input_of(spec).and_then(|input| self.network.source(input));
+        source.map(|source| Upstream::of_output(source, self.network, self.upstream)).unwrap_or_default()
+    }
+
     fn input_is(self, spec: &Spec, expected: &Json) -> bool {
         let input = self.input_of(spec);
         let is_linked = input.is_some_and(|input| self.network.is_linked(input));
-        let source = input.and_then(|input| self.network.source(input));
-        let upstream = source.map(|source| Upstream::of_output(source, self.network, self.upstream));
-        if let Some(is_upstream) = expected.as_str().and_then(|name| upstream.unwrap_or_default().has(name)) {
+        if let Some(is_upstream) = expected.as_str().and_then(|name| self.upstream_of(spec).has(name)) {
             return is_upstream;
         }
         let (Some(input), Spec::Slot { channels, .. }, false) = (input, spec, expected.is_string()) else {

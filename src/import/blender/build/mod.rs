@@ -13,6 +13,7 @@ use std::path::Path;
 
 use super::document::{Document, Group, GroupId, ImageId, Node, NodeId, SocketKind};
 use super::expand;
+use super::geometry_reads::ReadsByNode;
 use super::images::Images;
 use super::network::{CONSTANT, CONVERSION, FRAME, GROUP_INPUT, Network, REROUTE, RGB, Role, VALUE};
 use super::parameters::Parameters;
@@ -117,6 +118,10 @@ struct Builder<'b> {
 /// `report` holds what the earlier steps could not convert.
 pub fn build(mut network: Network, job: &Job<'_>, context: Context<'_>, mut report: Report) -> Result<Built, String> {
     expand::add_texture_coordinates(&mut network);
+    let reads = ReadsByNode::of(&mut network, |call| {
+        context.called_by(call).map(|built| built.upstream.geometry).unwrap_or_default()
+    });
+    expand::hold_shading_normals(&mut network, &reads);
     let mut order = network.sort();
     order.retain(|&node| is_built(&network, node, job.output));
     let Placement { hints, frames, notes } = Placement::of(&network, &order);

@@ -1,10 +1,19 @@
 //! Inputs that read the geometry while they have no link, and the mapping that a texture node applies to its vector.
 
 use super::BLENDER_5;
-use crate::import::blender::document::{Node, Property, Socket, SocketKind, TextureMapping, Value};
+use crate::import::blender::document::{Endpoint, Node, Property, Socket, SocketKind, TextureMapping, Value};
+use crate::import::blender::geometry_reads::ReadsByNode;
 use crate::import::blender::network::{Entry, InputId, Network, Role};
 use crate::import::blender::sockets::socket;
 use crate::import::blender::table;
+
+const HELD_NORMAL: &str = "\
+fn node(surface: Surface, normal: vec3f) -> vec3f {
+    let held = cross(surface.tangent, surface.bitangent);
+    let agreement = dot(held, normal);
+    return select(normal, sign(agreement) * unit(held), abs(agreement) > 0.5);
+}
+";
 
 /// What an input reads while it has no link.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,6 +55,26 @@ pub fn add_texture_coordinates(network: &mut Network) {
                 network.insert_before(reader, step);
             }
         }
+    }
+}
+
+/// In a height that reads Texture Coordinate's Normal, `bump` moves the normal. Cycles holds Geometry's Normal all the
+/// same, so that is rebuilt from the tangents, which do not move.
+pub fn hold_shading_normals(network: &mut Network, reads: &ReadsByNode) {
+    let is_in_height = network.upstream_of(reads.heights(network, |reads| reads.object_normal));
+    let is_normal = |source: &Endpoint| network[source.node].is("ShaderNodeNewGeometry") && source.socket == "Normal";
+    let readers = network.input_ids().filter(|input| is_in_height[input.node.0]);
+    for reader in Vec::from_iter(readers.filter(|input| network.source(*input).is_some_and(is_normal))) {
+        let direction = |port: &str| vec![socket(&format!("{port} as y_up"), SocketKind::Vector, Value::None)];
+        let node = Node {
+            kind: "matsmith:wgsl".to_owned(),
+            label: "held normal".to_owned(),
+            properties: [("code".to_owned(), Property::Text(HELD_NORMAL.to_owned()))].into(),
+            inputs: direction("normal"),
+            outputs: direction("out"),
+            ..Node::default()
+        };
+        network.insert_before(reader, node);
     }
 }
 

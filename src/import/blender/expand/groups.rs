@@ -4,6 +4,7 @@ use super::geometry::Geometry;
 use super::{BLENDER_5, MAX_NODES, network_of, too_many_nodes, zones};
 use crate::hashing::{FastMap, FastSet};
 use crate::import::blender::document::{Document, Group, GroupId, Node, NodeId, SocketKind};
+use crate::import::blender::geometry_reads::{GeometryReads, ReadsByNode};
 use crate::import::blender::network::{
     CONVERSION, Entry, GROUP, GROUP_INPUT, GROUP_OUTPUT, INPUTS_JUNCTION, InputId, JUNCTION, MATERIAL_OUTPUT, Network,
     Origin, REROUTE,
@@ -30,6 +31,8 @@ pub struct UsableGroup {
     holds_inlined_nodes: bool,
     /// The fewest nodes that inlining it adds.
     inlined_size: usize,
+    /// What its outputs depend on, besides its inputs.
+    reads: GeometryReads,
     /// By the input's identifier.
     readers: FastMap<String, Readers>,
 }
@@ -81,7 +84,8 @@ impl<'d> Groups<'d> {
         if group.missing {
             return Err("the file that it is linked from is missing, or lacks it".to_owned());
         }
-        let network = network_of(&group.tree)?;
+        let mut network = network_of(&group.tree)?;
+        let reads = self.reads(&mut network);
         let is_height = |input: &InputId| {
             network[input.node].is("ShaderNodeBump") && network.input(*input).identifier == "Height"
                 || self.readers_behind(&network, *input).is_some_and(|readers| readers.feeds_bump)
@@ -118,17 +122,43 @@ impl<'d> Groups<'d> {
         };
         // A frame comes with the copy.
         let inlined_size = network.entries.iter().map(added_by).fold(network.entries.len() + 1, usize::saturating_add);
-        Ok(UsableGroup { network, output, holds_inlined_nodes, inlined_size, readers: all_readers })
+        let reads = output.map(|output| reads.of_node(output)).unwrap_or_default();
+        Ok(UsableGroup { network, output, holds_inlined_nodes, inlined_size, reads, readers: all_readers })
+    }
+
+    /// What each node of a network reads of the geometry, inside the groups that it calls too.
+    pub fn reads(&self, network: &mut Network) -> ReadsByNode {
+        ReadsByNode::of(network, |node| {
+            node.group.and_then(|_| self.called_by(node).ok()).map(|group| group.reads).unwrap_or_default()
+        })
     }
 
     /// Inlines each call that needs it, also among the nodes that inlining adds.
     pub(super) fn inline_calls(&self, network: &mut Network) {
+        self.inline_with(network, &[]);
+        // The normals in such a height are rewritten, which a shared subgraph does not allow.
+        for _ in 0..MAX_DEPTH {
+            let heights = self.reads(network).heights(network, |reads| reads.object_normal);
+            if heights.is_empty() {
+                break;
+            }
+            let count = network.entries.len();
+            self.inline_with(network, &network.upstream_of(heights));
+            if network.entries.len() == count {
+                break;
+            }
+        }
+    }
+
+    /// `is_forced` marks further calls to inline.
+    fn inline_with(&self, network: &mut Network, is_forced: &[bool]) {
         let mut call = NodeId(0);
         while let Some(entry) = network.entries.get(call.0) {
             if entry.is(GROUP) {
+                let is_forced = is_forced.get(call.0) == Some(&true);
                 match self.called_by(&entry.node) {
                     Err(why) => network[call].set_problem(why),
-                    Ok(group) if entry.node.muted || !self.needs_inlining(network, call, group) => {}
+                    Ok(group) if entry.node.muted || !is_forced && !self.needs_inlining(network, call, group) => {}
                     Ok(group) if group.inlined_size.saturating_add(network.entries.len()) > MAX_NODES => {
                         network[call].set_problem(too_many_nodes());
                     }

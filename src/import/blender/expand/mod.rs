@@ -10,7 +10,7 @@ use super::document::{Endpoint, Node, NodeId, Socket, Tree, Value};
 use super::network::{Entry, FRAME, JUNCTION, Network, Role};
 use crate::hashing::FastMap;
 use crate::import::Report;
-pub use geometry::add_texture_coordinates;
+pub use geometry::{add_texture_coordinates, hold_shading_normals};
 pub use groups::Groups;
 pub use junctions::PARAMETER_GROUP;
 

@@ -1,29 +1,106 @@
-//! Turns the Material Output's Displacement into a Bump node, as Cycles does.
+//! Turns the Material Output's Displacement into a Bump node and an offset of the vertices, and shades steep bumps.
+
+use std::ops::BitOr;
 
 use super::Folding;
 use super::builder::NewNode;
 use super::lit_inputs::LitInputs;
+use super::shading::Shading;
 use super::term::Term;
-use crate::import::blender::document::{Displacement, Node, NodeId, SocketKind, Value};
+use crate::import::blender::document::{Displacement, Endpoint, Node, NodeId, SocketKind, Value};
+use crate::import::blender::geometry_reads::GeometryReads;
 use crate::import::blender::sockets;
 
 /// The default of the Bump node, in pixels.
 const FILTER_WIDTH: f32 = 0.1;
+const PLAIN_NORMALS: [&str; 3] = ["ShaderNodeNormalMap", "ShaderNodeNewGeometry", "ShaderNodeBevel"];
 
 impl Folding<'_> {
-    /// Bumps the normals of `inputs` by the part of the Displacement of `output` that lies along the normal.
-    pub(super) fn displace(&mut self, output: NodeId, inputs: &mut LitInputs) {
-        let Some(offset) = self.sources.direction(output, "Displacement") else { return };
-        if self.material.displacement != Displacement::Bump {
-            self.warn(output, "its displacement becomes bump, so the outline does not change");
+    /// Bumps the normals of a lit surface by the Displacement of `output`. Returns the offset of each vertex, if they move.
+    pub(super) fn displace(
+        &mut self,
+        output: NodeId,
+        lit: Option<&mut LitInputs>,
+        shading: &mut Shading,
+    ) -> Option<Term> {
+        let offset = self.sources.direction(output, "Displacement")?;
+        let mut moves = self.material.displacement != Displacement::Bump;
+        if moves && self.reads_of(&offset).needs_pixels {
+            self.warn(
+                output,
+                "its displacement moves no vertex, as it reads what only a pixel has, such as a Bump or Pointiness",
+            );
+            moves = false;
         }
-        let operands = [("a", &offset), ("b", &self.builder.mesh_normal())];
+        let moved = moves.then(|| {
+            let new = NewNode { name: "displaced by", kind: "per_vertex", inputs: &[("x", &offset)], texts: &[] };
+            Term::Wire(self.builder.wire(&new, SocketKind::Vector))
+        });
+        let moved = moved.as_ref();
+        self.keep_generated(&mut shading.alpha, moved);
+        match lit {
+            Some(inputs) => {
+                for (_, term) in inputs.iter_mut().filter(|(port, _)| !port.ends_with("normal")) {
+                    self.keep_generated(term, moved);
+                }
+                self.bump_normals(&offset, inputs, moved);
+            }
+            None if moves => self.keep_generated(&mut shading.emission, moved),
+            None => {
+                self.warn(output, "its displacement is left out, as bump does not show on a surface that is not lit")
+            }
+        }
+        moves.then_some(offset)
+    }
+
+    /// Dims the light as Cycles does where a normal is tilted. A plain normal map is left as an engine would draw it.
+    pub(super) fn add_bump_shadowing(&mut self, inputs: &mut LitInputs) {
+        let Some(normal @ Term::Wire(wire)) = inputs.get("normal") else { return };
+        let is_plain = self.sources.kind_behind(&wire.from).is_some_and(|kind| PLAIN_NORMALS.contains(&kind));
+        if is_plain || inputs.has("transmission") {
+            return;
+        }
+        let metallic = inputs.get("metallic").cloned().unwrap_or(Term::ZERO);
+        let operands = [("normal", normal), ("metallic", &metallic)];
+        let node = self.builder.add_node(&NewNode { name: "", kind: "bump_shadowing", inputs: &operands, texts: &[] });
+        for port in ["occlusion", "shadow"] {
+            inputs.set(port, Term::Wire(self.builder.output(node, port, SocketKind::Float)));
+        }
+    }
+
+    fn reads_of(&self, term: &Term) -> GeometryReads {
+        let reads = |output: &Endpoint| self.reads.at(self.sources.tree.node(output.node), output);
+        self.builder.origins(term).into_iter().map(reads).fold(GeometryReads::default(), BitOr::bitor)
+    }
+
+    /// Generated coordinates move with the vertices, so a texture stays on the surface.
+    fn keep_generated(&mut self, term: &mut Term, moved: Option<&Term>) {
+        if moved.is_some() && self.reads_of(term).generated {
+            *term = self.undisplaced(term.clone(), moved);
+        }
+    }
+
+    /// A term as it is at the point before that was `moved`.
+    fn undisplaced(&mut self, term: Term, moved: Option<&Term>) -> Term {
+        let Some(moved) = moved else { return term };
+        let inputs = [("source", &term), ("position_offset", moved), ("strength", &Term::float(-1.0))];
+        let new = NewNode { name: "undisplaced", kind: "warp", inputs: &inputs, texts: &[] };
+        Term::Wire(self.builder.wire(&new, term.kind())).within(term.range())
+    }
+
+    /// By the part of `offset` that lies along the normal.
+    fn bump_normals(&mut self, offset: &Term, inputs: &mut LitInputs, moved: Option<&Term>) {
+        let operands = [("a", offset), ("b", &self.builder.mesh_normal())];
         let dot = NewNode { name: "height", kind: "dot", inputs: &operands, texts: &[] };
         let height = Term::Wire(self.builder.wire(&dot, SocketKind::Float));
-        let normal = self.bump(&height, inputs.get("normal"));
+        let mut bumped = |normal: Option<&Term>| {
+            let bump = self.bump(&height, normal);
+            self.undisplaced(bump, moved)
+        };
+        let normal = bumped(inputs.get("normal"));
         let coat_normal = match inputs.get("clearcoat_normal") {
             own if own == inputs.get("normal") => normal.clone(),
-            own => self.bump(&height, own),
+            own => bumped(own),
         };
         inputs.set("normal", normal);
         inputs.set("clearcoat_normal", coat_normal);

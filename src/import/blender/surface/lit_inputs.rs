@@ -32,11 +32,13 @@ const fn setting_of(lobe: &'static str, name: &'static str) -> Port {
     Port { needs: Some(lobe), ..port(name, Absent::Indifferent) }
 }
 
-const PORTS: [Port; 20] = [
+const PORTS: [Port; 22] = [
     port("color", Absent::Indifferent),
     port("metallic", Absent::Zero),
     port("roughness", Absent::Indifferent),
     port("normal", Absent::MeshNormal),
+    port("occlusion", Absent::Indifferent),
+    port("shadow", Absent::Indifferent),
     port("emission", Absent::Zero),
     port("clearcoat", Absent::Zero),
     setting_of("clearcoat", "clearcoat_roughness"),
@@ -73,6 +75,11 @@ impl LitInputs {
             Some(term) => self.0.insert(port, term),
             None => self.0.remove(port),
         };
+    }
+
+    /// Each port's name and value.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut Term)> {
+        self.0.iter_mut().map(|(port, term)| (*port, term))
     }
 
     pub fn get(&self, port: &str) -> Option<&Term> {

@@ -12,6 +12,7 @@ mod term;
 use std::collections::BTreeSet;
 
 use super::document::{Endpoint, Material, Node, NodeId, SocketKind, Transparency, Tree};
+use super::geometry_reads::ReadsByNode;
 use crate::hashing::{FastMap, FastSet};
 use crate::import::Report;
 use builder::{Builder, NewNode};
@@ -29,6 +30,7 @@ const OPERANDS: [&str; 2] = ["Shader", "Shader_001"];
 struct Folding<'f> {
     sources: Sources<'f>,
     material: &'f Material,
+    reads: &'f ReadsByNode,
     report: &'f mut Report,
     builder: Builder,
     /// The result of each shader node that the output or a Shader to RGB node reads.
@@ -39,9 +41,16 @@ struct Folding<'f> {
 ///
 /// `tree` has no loops and no groups with shader sockets, and no link into a shader socket comes from a reroute. Added
 /// nodes that the output does not read are left for the caller to drop, as are the shader nodes.
-pub(super) fn fold(tree: &mut Tree, output: Option<NodeId>, material: &Material, report: &mut Report) -> NodeId {
+pub(super) fn fold(
+    tree: &mut Tree,
+    output: Option<NodeId>,
+    material: &Material,
+    reads: &ReadsByNode,
+    report: &mut Report,
+) -> NodeId {
     let builder = Builder::new(tree);
-    let mut folding = Folding { sources: Sources::new(tree), material, report, builder, folded: FastMap::default() };
+    let mut folding =
+        Folding { sources: Sources::new(tree), material, reads, report, builder, folded: FastMap::default() };
     let replacements = folding.replace_shaders_to_rgb();
     let result = folding.output(output);
     folding.report_left_out(output);
@@ -166,6 +175,7 @@ impl Folding<'_> {
     fn output(&mut self, output: Option<NodeId>) -> NodeId {
         let mut shading = Shading::BLACK;
         let mut lit = None;
+        let mut offset = None;
         match output {
             None => self.report.warn("it has no Material Output, so it is black".to_owned()),
             Some(output) if self.sources.link(output, "Surface").is_none() => {
@@ -184,20 +194,17 @@ impl Folding<'_> {
             Some(output) => {
                 shading = self.fold_input(output, "Surface");
                 lit = self.lit_inputs(output, &mut shading);
+                offset = self.displace(output, lit.as_mut(), &mut shading);
                 if let Some(inputs) = &mut lit {
-                    self.displace(output, inputs);
+                    self.add_bump_shadowing(inputs);
                     self.add_thickness(output, inputs);
-                } else if self.sources.link(output, "Displacement").is_some() {
-                    self.warn(
-                        output,
-                        "its displacement is left out, as bump does not show on a surface that is not lit",
-                    );
                 }
                 self.builder.place_at(self.sources.tree.node(output));
             }
         }
         let mut inputs = lit.as_ref().map_or_else(|| vec![("color", &shading.emission)], LitInputs::in_use);
         inputs.push(("alpha", &shading.alpha));
+        inputs.extend(offset.as_ref().map(|offset| ("position_offset", offset)));
         let blend = self.blend_mode(&shading);
         let cutoff = match self.material.transparency {
             // EEVEE clips an alpha that equals the threshold, and Matsmith draws it.

@@ -38,6 +38,15 @@ impl<'t> Sources<'t> {
         }
     }
 
+    /// The kind of the node that gives an output, past any reroutes. `None` for a node that has been added.
+    pub fn kind_behind(&self, output: &Endpoint) -> Option<&'t str> {
+        let node = self.tree.nodes.get(output.node.0)?;
+        match node.inputs.first().filter(|_| node.kind == "NodeReroute") {
+            Some(input) => Some(&self.tree.node(self.producer(output.node, &input.identifier)?.node).kind),
+            None => Some(&node.kind),
+        }
+    }
+
     fn origin(&self, node: NodeId, input: &str) -> Origin<'t> {
         let mut reader = node;
         let mut input = input;
