@@ -80,6 +80,7 @@ def bands(*values: Input) -> Input:
     return result
 
 
+SLANTED = node("Bump", {"Height": X, "Distance": 0.25})
 CLEAR = node("BsdfTransparent")
 STRAIGHT, PREMULTIPLIED, IGNORED = fading("STRAIGHT"), fading("PREMUL"), fading("NONE")
 
@@ -99,7 +100,7 @@ DRAWN = {
         node("BsdfDiffuse", {"Color": GOLD, "Normal": node("Bump", {"Height": RIPPLES, "Distance": 0.5})})
     ),
     "true_displacement": surface(
-        diffuse(node("TexWave", {"Scale": 0.6}, bands_direction="Z")["Color"]),
+        node("BsdfDiffuse", {"Color": node("TexWave", {"Scale": 0.6}, bands_direction="Z"), "Normal": SLANTED}),
         Displacement=node("Displacement", {"Height": RIPPLES, "Midlevel": 2.5, "Scale": 0.08}),
     ),
     "ghost": surface(mix(RISING, CLEAR, mix(0.25, emission(BLUE), emission(GOLD, 2.0)))),

@@ -13,6 +13,7 @@ use crate::import::blender::sockets;
 
 /// The default of the Bump node, in pixels.
 const FILTER_WIDTH: f32 = 0.1;
+const ADD_SLOPES: &str = "normalize(a / max(dot(a, n), 1e-3) + b / max(dot(b, n), 1e-3) - n)";
 const PLAIN_NORMALS: [&str; 3] = ["ShaderNodeNormalMap", "ShaderNodeNewGeometry", "ShaderNodeBevel"];
 
 impl Folding<'_> {
@@ -40,8 +41,12 @@ impl Folding<'_> {
         self.keep_generated(&mut shading.alpha, moved);
         match lit {
             Some(inputs) => {
-                for (_, term) in inputs.iter_mut().filter(|(port, _)| !port.ends_with("normal")) {
+                for term in inputs.values_mut() {
                     self.keep_generated(term, moved);
+                }
+                // Vertices that move hide the light themselves, so only a shader's own bump is dimmed.
+                if moves {
+                    self.add_bump_shadowing(inputs);
                 }
                 self.bump_normals(&offset, inputs, moved);
             }
@@ -61,10 +66,12 @@ impl Folding<'_> {
             return;
         }
         let metallic = inputs.get("metallic").cloned().unwrap_or(Term::ZERO);
-        let operands = [("normal", normal), ("metallic", &metallic)];
-        let node = self.builder.add_node(&NewNode { name: "", kind: "bump_shadowing", inputs: &operands, texts: &[] });
-        for port in ["occlusion", "shadow"] {
-            inputs.set(port, Term::Wire(self.builder.output(node, port, SocketKind::Float)));
+        let normal = normal.clone();
+        let operands = [("normal", &normal), ("metallic", &metallic)];
+        for (port, source) in [("occlusion", "sky"), ("shadow", "light")] {
+            let name = format!("bump {port}");
+            let new = NewNode { name: &name, kind: "bump_shadowing", inputs: &operands, texts: &[("source", source)] };
+            inputs.set(port, Term::Wire(self.builder.wire(&new, SocketKind::Float)));
         }
     }
 
@@ -73,9 +80,10 @@ impl Folding<'_> {
         self.builder.origins(term).into_iter().map(reads).fold(GeometryReads::default(), BitOr::bitor)
     }
 
-    /// Generated coordinates move with the vertices, so a texture stays on the surface.
+    /// Generated coordinates move with the vertices, so a texture stays on the surface. The position does not.
     fn keep_generated(&mut self, term: &mut Term, moved: Option<&Term>) {
-        if moved.is_some() && self.reads_of(term).generated {
+        let reads = self.reads_of(term);
+        if reads.generated && !reads.position {
             *term = self.undisplaced(term.clone(), moved);
         }
     }
@@ -90,12 +98,24 @@ impl Folding<'_> {
 
     /// By the part of `offset` that lies along the normal.
     fn bump_normals(&mut self, offset: &Term, inputs: &mut LitInputs, moved: Option<&Term>) {
-        let operands = [("a", offset), ("b", &self.builder.mesh_normal())];
-        let dot = NewNode { name: "height", kind: "dot", inputs: &operands, texts: &[] };
+        let mesh_normal = self.builder.mesh_normal();
+        let dot = NewNode { name: "height", kind: "dot", inputs: &[("a", offset), ("b", &mesh_normal)], texts: &[] };
         let height = Term::Wire(self.builder.wire(&dot, SocketKind::Float));
-        let mut bumped = |normal: Option<&Term>| {
-            let bump = self.bump(&height, normal);
-            self.undisplaced(bump, moved)
+        // A shader's own normal stays outside the warp, which would evaluate all that feeds it again.
+        let displaced = moved.map(|_| self.bump(&height, None)).map(|bump| self.undisplaced(bump, moved));
+        let mut bumped = |own: Option<&Term>| match (&displaced, own) {
+            (None, _) => self.bump(&height, own),
+            (Some(displaced), None) => displaced.clone(),
+            (Some(displaced), Some(own)) => {
+                let inputs = [("a", displaced), ("b", own), ("n", &mesh_normal)];
+                let new = NewNode {
+                    name: "both slopes",
+                    kind: "expression",
+                    inputs: &inputs,
+                    texts: &[("code", ADD_SLOPES)],
+                };
+                Term::Wire(self.builder.wire(&new, SocketKind::Vector))
+            }
         };
         let normal = bumped(inputs.get("normal"));
         let coat_normal = match inputs.get("clearcoat_normal") {

@@ -196,7 +196,9 @@ impl Folding<'_> {
                 lit = self.lit_inputs(output, &mut shading);
                 offset = self.displace(output, lit.as_mut(), &mut shading);
                 if let Some(inputs) = &mut lit {
-                    self.add_bump_shadowing(inputs);
+                    if offset.is_none() {
+                        self.add_bump_shadowing(inputs);
+                    }
                     self.add_thickness(output, inputs);
                 }
                 self.builder.place_at(self.sources.tree.node(output));
