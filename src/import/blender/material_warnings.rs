@@ -1,38 +1,33 @@
 //! Warnings about a whole material, which no single node's rule can give.
 
-use super::document::{Document, Material, NodeId};
-use super::network::Network;
+use super::document::{Document, Material, Node};
 use crate::hashing::FastSet;
 use crate::import::Report;
 
-/// Warns of keyframes and drivers in the material's tree, and in its groups at any depth.
+/// Passes on the warnings of the material's tree, and of its groups at any depth.
 pub fn warn_of_animation(material: &Material, document: &Document, report: &mut Report) {
-    const LEFT_OUT: &str =
-        "its keyframes and drivers are left out, so values stay as they were saved; animate with a `time` node";
-    if material.is_animated {
-        report.warn(LEFT_OUT.to_owned());
+    for warning in &material.tree.warnings {
+        report.warn(warning.clone());
     }
     let mut seen = FastSet::default();
     let mut waiting = vec![&material.tree];
     while let Some(tree) = waiting.pop() {
         for id in tree.nodes.iter().filter_map(|node| node.group).filter(|id| seen.insert(*id)) {
             let group = &document.groups[id.0];
-            if group.is_animated {
-                report.warn(format!("Node group `{}`: {LEFT_OUT}", group.name));
+            for warning in &group.tree.warnings {
+                report.warn(format!("Node group `{}`: {warning}", group.name));
             }
             waiting.push(&group.tree);
         }
     }
 }
 
-/// Warns only of a material with transparency, since a closed opaque mesh shows no back face.
-pub fn warn_of_bump_on_back_faces(material: &Material, network: &Network, output: NodeId, report: &mut Report) {
-    let is_see_through = network[output].node.text("blend").is_some_and(|blend| blend != "opaque");
-    if material.backface_culling || !is_see_through {
-        return;
-    }
-    let feeds_output = network.upstream_of([output]);
-    if network.ids().any(|id| feeds_output[id.0] && network[id].is("ShaderNodeBump")) {
-        report.warn("Bump: on back faces, Cycles inverts a height that comes from UV or Generated coordinates".into());
+/// For a height that reads both Generated coordinates and the position. Warns only of a material with transparency,
+/// since a closed opaque mesh shows no back face.
+pub fn warn_of_bump_on_back_faces(material: &Material, output: &Node, report: &mut Report) {
+    if !material.backface_culling && output.text("blend").is_some_and(|blend| blend != "opaque") {
+        report.warn(
+            "Bump: on back faces, Cycles inverts only the part of its height that is from Generated coordinates".into(),
+        );
     }
 }

@@ -32,11 +32,13 @@ const fn setting_of(lobe: &'static str, name: &'static str) -> Port {
     Port { needs: Some(lobe), ..port(name, Absent::Indifferent) }
 }
 
-const PORTS: [Port; 20] = [
+const PORTS: [Port; 22] = [
     port("color", Absent::Indifferent),
     port("metallic", Absent::Zero),
     port("roughness", Absent::Indifferent),
     port("normal", Absent::MeshNormal),
+    port("occlusion", Absent::Indifferent),
+    port("shadow", Absent::Indifferent),
     port("emission", Absent::Zero),
     port("clearcoat", Absent::Zero),
     setting_of("clearcoat", "clearcoat_roughness"),
@@ -73,6 +75,10 @@ impl LitInputs {
             Some(term) => self.0.insert(port, term),
             None => self.0.remove(port),
         };
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Term> {
+        self.0.values_mut()
     }
 
     pub fn get(&self, port: &str) -> Option<&Term> {
