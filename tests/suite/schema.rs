@@ -117,7 +117,9 @@ fn taplo(folder: &Folder, files: &[&str]) -> Ran {
 #[ignore = "needs Taplo"]
 fn taplo_accepts_the_gallery_and_the_frozen_projects() {
     let folder = project();
-    for source in ["graphs", "tests/files/version1", "tests/files/version1_additions"] {
+    for source in
+        ["graphs", "tests/files/version1", "tests/files/version1_additions", "tests/files/version1_additions_2"]
+    {
         for file in matsmith::internals::walk(&repo(source)) {
             folder.write(file.strip_prefix(repo("")).unwrap().to_str().unwrap(), std::fs::read(&file).unwrap());
         }

@@ -7,6 +7,7 @@ use crate::support::*;
 
 const FIRST: &str = "tests/files/version1";
 const ADDITIONS: &str = "tests/files/version1_additions";
+const ADDITIONS_2: &str = "tests/files/version1_additions_2";
 
 fn load(project: &str, name: &str) -> Graph {
     Graph::load(repo(project).join(name)).unwrap()
@@ -16,7 +17,7 @@ fn load(project: &str, name: &str) -> Graph {
 #[track_caller]
 fn assert_opens_and_saves_unchanged(project: &str, count: usize) {
     let folder = Folder::copy_of(project);
-    folder.run("check . --deny-warnings").exits(0, &[&format!("checked {count} files: no problems")]);
+    folder.run("check . --deny-warnings").exits(0, &[&format!("checked {count} file"), "no problems"]);
     for file in matsmith::internals::walk(&repo(project)) {
         if file.extension().is_some_and(|extension| extension == "toml") {
             assert_eq!(Graph::load(&file).unwrap().to_text(), std::fs::read_to_string(&file).unwrap());
@@ -80,6 +81,14 @@ fn the_additions_have_no_problem_draw_their_sums_and_save_byte_for_byte() {
         assert_draws(&load(ADDITIONS, name), Vec3::new(red, green, blue));
     }
     assert_draws(&load(ADDITIONS, "keywords.graph.toml"), 0.125 + Vec3::new(0.5, 0.25, 0.0));
+}
+
+#[test]
+fn the_second_additions_have_no_problem_draw_their_sums_and_save_byte_for_byte() {
+    assert_opens_and_saves_unchanged(ADDITIONS_2, 1);
+    let graph = load(ADDITIONS_2, "sums.graph.toml");
+    assert_draws(&graph, Vec3::new(0.5, 0.125, 0.0) + 0.75 * Vec3::new(0.5, 0.25, 1.0));
+    assert_eq!(graph.notes()["sums"].color.map(|color| color.0), Some([0x4f, 0x8f, 0xe0]));
 }
 
 #[test]

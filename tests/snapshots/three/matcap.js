@@ -309,10 +309,7 @@ uniform sampler2D u_detail_normal;
 uniform sampler2D u_matcap;
 uniform sampler2D u_metal_mask;
 uniform sampler2D u_scuff_mask;
-// -1 in a mirror's view, which is drawn with left and right swapped.
-uniform float msRightward;
 
-#define dFdx(x) (msRightward * dFdx(x))
 struct MsShading {
     vec3 color;
     float alpha;
@@ -536,7 +533,6 @@ MsShading ms_material(MsSurface surface, MsScene scene) {
     return MsShading(shaded.xyz, 1.0, 0.5);
 }
 
-#undef dFdx
 uniform mat4 msScene_world_to_view;
 uniform vec3 msScene_light_direction;
 uniform vec3 msScene_light_color;

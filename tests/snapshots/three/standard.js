@@ -293,10 +293,7 @@ uniform vec4 u_bounce_color;
 uniform float u_bounce_strength;
 uniform sampler2D u_albedo;
 uniform sampler2D u_normal_map;
-// -1 in a mirror's view, which is drawn with left and right swapped.
-uniform float msRightward;
 
-#define dFdx(x) (msRightward * dFdx(x))
 struct MsShading {
     vec3 color;
     float alpha;
@@ -399,7 +396,6 @@ MsShading ms_material(MsSurface surface, MsScene scene) {
     return MsShading(color.xyz, 1.0, 0.5, u_metallic, roughness, bumped, 1.0, bounce);
 }
 
-#undef dFdx
 
 MsScene msScene() {
     MsScene scene;
