@@ -1,5 +1,7 @@
 //! Turns an image into a texture's mip levels, filtered in linear light.
 
+use std::sync::LazyLock;
+
 use glam::{UVec2, Vec4};
 use image::{ColorType, DynamicImage};
 
@@ -84,6 +86,18 @@ pub fn generate_solid<S: MipSink>(
 ) -> Result<S, Diagnostic> {
     let faces = if matches!(shape, TextureShape::Cube | TextureShape::Environment) { 6 } else { 1 };
     write_levels(&[vec![Plane { size: UVec2::ONE, texels: vec![color.into()] }; faces]], shape, format, create)
+}
+
+/// Like [`generate_mips`], for the built-in environment. It is prefiltered once, however many caches ask for it.
+pub fn generate_studio<S: MipSink>(
+    format: TexelFormat,
+    create: impl FnOnce(TextureLayout) -> Result<S, Diagnostic>,
+) -> Result<S, Diagnostic> {
+    static LEVELS: LazyLock<Vec<Vec<Plane>>> = LazyLock::new(|| {
+        let panorama = into_plane(super::panorama::studio(), &MipOptions::new(ColorSpace::Linear));
+        layers::levels(panorama, TextureShape::Environment, UVec2::ONE, Alpha::Data)
+    });
+    write_levels(&LEVELS, TextureShape::Environment, format, create)
 }
 
 fn format_for(color: ColorType, options: &MipOptions, deep_format: TexelFormat) -> TexelFormat {

@@ -56,7 +56,7 @@ pub use mesh::{Mesh, Vertex};
 pub use mesh_files::MeshSource;
 pub(crate) use mesh_files::{MESH_SUFFIXES, is_mesh_path};
 pub(crate) use mip_chain::{MipChain, MipOptions};
-pub(crate) use mip_generation::{adjusted, generate_mips, generate_solid};
+pub(crate) use mip_generation::{adjusted, generate_mips, generate_solid, generate_studio};
 pub(crate) use mip_strips::{MipSink, MipStrip, TextureLayout};
 pub(crate) use opacity::{CoverageScales, coverage_scales};
 pub use picture::{Encoding, Picture};

@@ -7,6 +7,7 @@ use wgpu::{TextureFormat, TextureUsages, TextureViewDimension};
 use super::Gpu;
 use crate::assets::{
     MipOptions, MipSink, MipStrip, OpenImage, TexelFormat, TextureLayout, generate_mips, generate_solid,
+    generate_studio,
 };
 use crate::diagnostic::Diagnostic;
 use crate::library::TextureShape;
@@ -35,6 +36,11 @@ impl GpuTexture {
     pub(crate) fn new(gpu: &Gpu, image: OpenImage<'_>, options: &MipOptions) -> Result<Self, Diagnostic> {
         let deep_format = gpu.deep_format(image.size(), image.color(), options);
         generate_mips(image, options, deep_format, |layout| Upload::new(gpu, layout))?.finish()
+    }
+
+    /// The built-in environment.
+    pub(crate) fn studio(gpu: &Gpu) -> Result<Self, Diagnostic> {
+        generate_studio(gpu.float_format(), |layout| Upload::new(gpu, layout))?.finish()
     }
 
     /// A 1×1 texture of one linear colour.

@@ -2,10 +2,13 @@
 //!
 //! They are in lower case, which keeps them clear of engines' macros and of the exporters' own helpers.
 
+use std::sync::LazyLock;
+
 use naga::keywords::wgsl;
 
 use super::Language;
 use crate::compile::identifier;
+use crate::hashing::FastSet;
 use crate::unique_names::UniqueNames;
 
 /// The keywords and built-in functions of GLSL, HLSL and Godot, in lower case.
@@ -41,10 +44,11 @@ pub struct Names {
 }
 
 pub fn is_reserved(name: &str) -> bool {
+    static WORDS: LazyLock<FastSet<&str>> = LazyLock::new(|| RESERVED.split_whitespace().collect());
     let is_type = |stem: &&str| {
         name.strip_prefix(stem).is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
     };
-    RESERVED.split_whitespace().any(|word| word == name) || STEMS.iter().any(is_type)
+    WORDS.contains(name) || STEMS.iter().any(is_type)
 }
 
 /// WGSL's built-in types and functions in lower case, apart from those in [`RESERVED`].
@@ -73,11 +77,8 @@ impl Names {
     /// Reserves a valid identifier made from `wanted`, avoiding reserved words and prefixes.
     pub fn plain(&mut self, wanted: &str) -> String {
         let name = identifier(wanted).to_lowercase();
-        let name = if PREFIXES.iter().any(|prefix| format!("{name}_").starts_with(prefix)) {
-            format!("my_{name}")
-        } else {
-            name
-        };
+        let has_prefix = |prefix: &&str| name.starts_with(prefix) || prefix.strip_suffix('_') == Some(&name);
+        let name = if PREFIXES.iter().any(has_prefix) { format!("my_{name}") } else { name };
         let is_wgsl_word = || wgsl::RESERVED.iter().chain(&WGSL_BUILT_INS).any(|word| *word == name);
         let is_taken = is_reserved(&name) || (self.avoids_wgsl_words && is_wgsl_word());
         self.numbered(&if is_taken { format!("{name}_value") } else { name })

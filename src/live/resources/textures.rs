@@ -115,6 +115,9 @@ impl Textures {
             _ => None,
         };
         self.cache.get(key, reads, |reads| {
+            if source == ImageSource::Studio && options.shape == TextureShape::Environment {
+                return GpuTexture::studio(&self.gpu);
+            }
             let image = match graph_image {
                 Some(graph_image) => OpenImage::Decoded(studio.graph_image(&graph_image, reads)?.0.into()),
                 None if let Some(bytes) = self.exact_mask(&source) => {
