@@ -65,6 +65,11 @@ impl RenderState {
         matches!(self.blend, Blend::Over | Blend::Additive | Blend::Premultiplied)
     }
 
+    /// Whether it looks right only if the opaque objects are drawn first.
+    pub(crate) fn follows_opaque(self) -> bool {
+        self.blends() || !self.writes_depth() || matches!(self.depth_test, DepthTest::Greater | DepthTest::Always)
+    }
+
     pub(crate) fn writes_depth(self) -> bool {
         self.depth_write.unwrap_or(!self.blends())
     }

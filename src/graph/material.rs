@@ -121,7 +121,16 @@ impl Material {
             self.warnings.iter().map(|warning| warning.clone().in_file(path)).collect();
         let mut unused: Vec<&String> = self.contents.overrides.keys().collect();
         for (name, param) in &mut graph.params {
-            let Some(key) = self.contents.key_of(base, name) else { continue };
+            let Some(key) = self.contents.key_of(base, name) else {
+                if let Some(reused) = param.former_names.iter().find(|key| self.contents.overrides.contains_key(*key)) {
+                    let problem =
+                        Diagnostic::error(format!("`{reused}` is a parameter, and the former name of `{name}`"));
+                    let help =
+                        format!("write `{name}` if that is meant, or else remove `{reused}` from its `former_names`");
+                    parse_errors.push(self.locate(problem.help(help).into_warning(), reused, path));
+                }
+                continue;
+            };
             unused.retain(|other| *other != key);
             match param.overridden(self.contents.overrides[key].clone(), files::folder_of(path), &base.folder()) {
                 Ok(overridden) => *param = overridden,

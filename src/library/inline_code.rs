@@ -261,12 +261,25 @@ fn expression_file(text: &str, ports: &[Input], types: &[Type]) -> Result<String
         let checked = |text: String| expression_type(&declaration, "", &text).map(|ty| (text, ty));
         checked(text.to_owned()).or_else(|problem| checked(with_typed_floats(text)).map_err(|_| problem))
     };
-    let (text, ty) = valid_form(&with_float_literals(text, &int_names, |text| valid_form(text).is_ok()))?;
+    let (text, ty) = valid_form(&with_float_literals(text, &int_names, |text| valid_form(text).is_ok()))
+        .map_err(|problem| foreign_operator(text).unwrap_or(problem))?;
     let signature = format!("({parameters}) -> {}", ty.wgsl());
     let seamless = seamless_body(&text, |statements, text| expression_type(&declaration, statements, text).ok())
         .map(|body| format!("/// @seamless\nfn expression_seamless{signature} {{\n{body}\n}}\n"))
         .unwrap_or_default();
     Ok(format!("{constants}{seamless}{annotation}fn node{signature} {{\n    return {}{end};\n}}\n", text.trim()))
+}
+
+/// The likely mistake in an expression that is not valid, if it has an operator of another language.
+fn foreign_operator(text: &str) -> Option<Diagnostic> {
+    let (message, help) = if text.contains('?') {
+        ("an expression has no `?:`", "write `select(if_false, if_true, condition)`")
+    } else if text.contains("**") || (text.contains('^') && !["i32", "u32"].iter().any(|ty| text.contains(ty))) {
+        ("an expression has no operator for powers", "write `pow(base, exponent)`")
+    } else {
+        return None;
+    };
+    Some(Diagnostic::error(message).help(help))
 }
 
 /// naga infers it in a trial function with this `declaration`, which returns nothing, after these `statements`.

@@ -6,7 +6,7 @@ use super::definition::{Body, EvalRate, Input, InputDefault, NodeDef};
 use super::functions::{ANNOTATIONS, Reader};
 use super::source::{GENERIC, Item, PRELUDE, Source};
 use super::validation::{parse, validate, with_prelude};
-use super::{TextureShape, Type, limits, loops, title_of};
+use super::{TextureShape, Type, limits, loops, sections, title_of};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Builtin, Image};
 use crate::hashing::hash_of;
@@ -42,6 +42,10 @@ pub fn read(name: &str, category: &str, text: &str, validates: bool) -> Result<N
     let reader = Reader { source: &source, module: &module, generic: alias.is_some() };
     let docs = reader.docs(main, &ANNOTATIONS)?;
     let (mut inputs, arguments) = reader.inputs(main)?;
+    let section_names = Vec::from_iter(inputs.iter().filter_map(|input| input.section.as_deref()));
+    if validates && !section_names.is_empty() {
+        sections::check_markers(&source.text, &section_names)?;
+    }
     let outputs = reader.outputs(main, &docs)?;
     reader.require_distinct(main, inputs.iter().map(|input| input.name.as_str()))?;
     reader.require_distinct(main, outputs.iter().map(|output| output.name.as_str()))?;

@@ -31,6 +31,31 @@ pub(super) fn open_at_end(text: &str) -> Option<&str> {
     text.contains("// #if ").then(|| lines(text).last()?.1)?
 }
 
+/// Checks the markers of a user's file whose inputs lie in these `sections`.
+pub(super) fn check_markers(text: &Arc<str>, sections: &[&str]) -> Result<(), Diagnostic> {
+    let mut open = None;
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let marker = line.trim();
+        let span = start + line.len() - line.trim_start().len()..start + line.trim_end().len();
+        start += line.len();
+        if let Some(name) = marker.strip_prefix("// #if ") {
+            if !sections.contains(&name) {
+                let problem =
+                    Diagnostic::error(format!("no input lies in the section `{name}`, so it would never run"));
+                return Err(problem.choices(name, sections.iter().copied()).at(text, span));
+            }
+            open = Some(span);
+        } else if marker == "// #end" {
+            open = None;
+        } else if open.is_some() && ["// #end", "// #el"].iter().any(|start| marker.starts_with(start)) {
+            let problem = Diagnostic::error(format!("`{marker}` is not a marker"));
+            return Err(problem.help("a section ends with `// #end` alone, and has no `else`").at(text, span));
+        }
+    }
+    open.map_or(Ok(()), |span| Err(Diagnostic::error("this section has no `// #end`").at(text, span)))
+}
+
 impl NodeDef {
     /// The definition with only the sections of the inputs that are given, and the same ports. `None` if it has none.
     pub(crate) fn specialised(&self, is_given: impl Fn(usize) -> bool) -> Option<Result<Arc<Self>, Diagnostic>> {

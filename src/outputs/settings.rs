@@ -90,14 +90,21 @@ impl Merge<'_> {
     pub fn run(&self, force: bool) -> Option<Merged> {
         let Some(mut base) = self.base.filter(|_| !self.renames.is_empty()).cloned() else { return self.merge(force) };
         let mut current = self.current.to_owned();
-        for Rename { from, to } in self.renames {
-            let [Some(old), Some(new)] = [from, to].map(|name| self.format.parameter_line(name)) else { continue };
-            let sets = |text: &str, start: &str| text.lines().any(|line| line.trim_start().starts_with(start));
-            if sets(&current, &new) || sets(self.generated, &old) {
-                continue;
-            }
+        let sets = |text: &str, name: &str| {
+            let start = self.format.parameter_line(name);
+            start.is_some_and(|start| text.lines().any(|line| line.trim_start().starts_with(&start)))
+        };
+        let mut pending = Vec::from_iter(self.renames);
+        // A name that the graph still has is given up only to a parameter that was renamed to it.
+        let is_due = |current: &str, pending: &[&Rename], Rename { from, to }: &Rename| {
+            let is_wanted = || pending.iter().any(|other| other.to == *from && sets(current, &other.from));
+            sets(current, from) && !sets(current, to) && (!sets(self.generated, from) || is_wanted())
+        };
+        while let Some(due) = pending.iter().position(|rename| is_due(&current, &pending, rename)) {
+            let Rename { from, to } = pending.remove(due);
+            let [old, new] = [self.format.parameter_line(from)?, self.format.parameter_line(to)?];
             let renamed_line =
-                |line: &str| if sets(line, &old) { line.replacen(&old, &new, 1) } else { line.to_owned() };
+                |line: &str| if sets(line, from) { line.replacen(&old, &new, 1) } else { line.to_owned() };
             current = current.split_inclusive('\n').map(renamed_line).collect();
             let renamed_key =
                 |key: &str| Vec::from_iter(key.split('/').map(|part| if part == from { to } else { part })).join("/");

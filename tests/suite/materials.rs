@@ -96,6 +96,12 @@ fn a_materials_mistakes_are_reported_on_its_own_lines() {
     with("[params]\ntint = \"a.png\"").exits(1, &["m.material.toml:4", "wrong type"]);
     with("[params]\n\nmap = \"gone.png\"").exits(1, &["m.material.toml:5", "gone.png"]);
     with("[params]\ndropped = 1").exits(0, &["warning", "no parameter `dropped`"]);
+    folder.write(
+        "reused.graph.toml",
+        PAINT.replace("[params]", "[params]\nhue = { type = 'color', former_names = ['tint'] }"),
+    );
+    check(material("reused.graph.toml", "[params]\ntint = 1")).exits(0, &["m.material.toml:4", "former name of `hue`"]);
+    check(material("reused.graph.toml", "[params]\ntint = 1\nhue = 0")).exits(0, &["no problems"]);
     with("mesh = \"gone.glb\"").exits(1, &["gone.glb"]);
     check(material("pant.graph.toml", "")).exits(1, &["pant.graph.toml"]);
     check(material("m.material.toml", "")).exits(1, &["is not a graph"]);

@@ -172,6 +172,35 @@ fn a_blended_picture_has_straight_alpha() {
 }
 
 #[test]
+fn a_premultiplied_colour_is_baked_to_an_exr_as_it_is() {
+    let folder = Folder::new();
+    folder.write("g.graph.toml", output("", "unlit", "color = [1, 0.5, 0]; alpha = 0.25; blend = \"premultiplied\""));
+    folder.run("bake g.graph.toml --mesh quad --size 2x2 -o g.exr").ok();
+    assert_eq!(image::open(folder.path("g.exr")).unwrap().into_rgba32f()[(0, 0)].0, [1.0, 0.5, 0.0, 0.25]);
+}
+
+#[test]
+fn what_depends_on_the_depth_of_opaque_objects_is_drawn_after_them() {
+    let folder = Folder::new();
+    folder.write("wall.graph.toml", output("", "unlit", "color = [0, 0, 1]"));
+    let depth_first = "[nodes.first]\ntype = 'mesh_pass'\norder = -1\nblend = 'blend'\nalpha = 0\ndepth_write = 'on'";
+    for (nodes, keys, wall_z, expected) in [
+        ("", "depth_test = 'greater'", 0.5, [1.0, 0.0, 0.0]),
+        ("", "depth_test = 'always'", 0.5, [1.0, 0.0, 0.0]),
+        ("", "depth_write = 'off'", -0.5, [1.0, 0.0, 0.0]),
+        (depth_first, "blend = 'blend'; alpha = 0.25; depth_test = 'less_equal'", -0.5, [0.25, 0.0, 0.75]),
+    ] {
+        let scene = format!(
+            "{nodes}\n[scene.objects]\ncard = {{ mesh = 'quad' }}
+            wall = {{ mesh = 'quad', position = [0, 0, {wall_z}], material = 'wall.graph.toml' }}"
+        );
+        let graph = folder.graph(&output(&scene, "unlit", &format!("color = [1, 0, 0]; {keys}")));
+        let actual = rgb(&draw(&graph, &own_scene(9)), 4, 4);
+        assert!(actual.abs_diff_eq(expected.into(), 2e-3), "{keys}: {actual}");
+    }
+}
+
+#[test]
 fn a_static_switchs_dead_side_leaves_the_shader() {
     let folder = Folder::new();
     let nodes = r#"[params]

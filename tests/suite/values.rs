@@ -43,6 +43,14 @@ fn an_expressions_numbers_are_floats_unless_an_integer_is_needed() {
 }
 
 #[test]
+fn an_operator_of_another_language_gets_its_wgsl_form() {
+    for (code, help) in [("x^2", "pow("), ("x ** 2", "pow("), ("x > 1 ? x : 0", "select(")] {
+        let graph = graph(&format!("n = {{ type = 'expression', code = '{code}' }}"));
+        assert_mentions(&compile(&graph, &Library::default(), Mode::Baked).unwrap_err().to_string(), &[help]);
+    }
+}
+
+#[test]
 fn mixed_operators_get_the_brackets_that_a_browser_needs() {
     let nodes = "n = { type = 'expression', code = 'f32(x < 0.0 && x > 9.0 || x > 7.0) + f32(1 << 1 + 1 | 1)', x = 8 }";
     assert_near(value(nodes), [6.0; 3], 1e-4);
@@ -54,6 +62,14 @@ fn mixed_operators_get_the_brackets_that_a_browser_needs() {
 fn a_name_that_is_used_outside_its_optional_section_is_an_error_on_its_line() {
     let code = "fn node(\n    x: f32,\n// #if glow\n    glow: f32,\n// #end\n) -> f32 {\n    return x + glow;\n}\n";
     let folder = Folder::new();
+    for (from, to, message) in [
+        ("// #end", "// #endif", "`// #endif` is not a marker"),
+        ("// #end", "", "has no `// #end`"),
+        ("    return", "// #if glw\n// #end\n    return", "did you mean `glow`"),
+    ] {
+        folder.write("lamp.wgsl", code.replace(from, to));
+        folder.run("check lamp.wgsl").exits(1, &[message]);
+    }
     folder.write("lamp.wgsl", code);
     for node in ["type = 'lamp.wgsl'".to_owned(), format!("type = 'wgsl'\ncode = {code:?}")] {
         folder.write("g.graph.toml", unlit(&format!("[nodes.n]\n{node}\nglow = 1"), "'@n'"));

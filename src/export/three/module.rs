@@ -170,7 +170,7 @@ fn offscreen(model: &ExportModel, OffscreenPass { desc, shaders }: &OffscreenPas
 
 /// Whether three.js must leave the pass until it has drawn all that is opaque.
 fn is_transparent(model: &ExportModel, pass: &Pass, role: ShaderRole) -> bool {
-    let waits = |pass: &Pass| pass.state.blends() || drawn::reads_scene(model, pass);
+    let waits = |pass: &Pass| pass.state.follows_opaque() || drawn::reads_scene(model, pass);
     let mut earlier = model.passes.iter().take_while(|earlier| earlier.id != pass.id);
     match role {
         // A pass after one that waits must wait with it.

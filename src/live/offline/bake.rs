@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::assets::{
     Encoding, LoadedObject, LoadedScene, MAIN_MATERIAL, Picture, PictureFormat, UvLayout, encode_image,
 };
-use crate::compile::{Analysis, BAKE, BakeSource, Content, Map, PassDesc};
+use crate::compile::{Analysis, BAKE, BakeSource, Blend, Content, Map, PassDesc};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::{self, Reads};
 use crate::graph::{ColorSpace, Graph, RenderTexture};
@@ -54,6 +54,8 @@ pub struct Baked {
     pub warnings: Vec<Diagnostic>,
     /// The images and meshes that the graph names.
     pub(crate) inputs: Reads,
+    /// Whether the graph's colour is already multiplied by its alpha.
+    pub(crate) is_premultiplied: bool,
 }
 
 impl Baked {
@@ -76,7 +78,7 @@ impl Baked {
                 self.warnings.push(warning.help("an `.exr` file keeps them").into_warning());
             }
         }
-        if PictureFormat::of(path)? == PictureFormat::Exr && self.content != Content::Color {
+        if PictureFormat::of(path)? == PictureFormat::Exr && (self.content != Content::Color || self.is_premultiplied) {
             // The fourth channel of data is no opacity, so the others are not multiplied by it.
             let bytes = encode_image(&self.picture.0.into(), path)?;
             files::write_atomic(path, &bytes).map_err(|error| Diagnostic::unwritable(path, &error))?;
@@ -107,6 +109,7 @@ pub(super) struct PreparedBake {
     pub recorder: Recorder,
     pub frame_params: FrameParams,
     content: Content,
+    is_premultiplied: bool,
     object_index: usize,
     slots: Vec<usize>,
 }
@@ -180,7 +183,7 @@ impl Studio {
     /// Bakes a map. If the part is assigned another graph or material, that material is baked.
     pub fn bake(&self, graph: &Graph, library: &Library, bake: &Bake) -> Result<Baked, Problems> {
         let mut inputs = Reads::default();
-        let PreparedBake { mut recorder, frame_params, content, object_index, slots } =
+        let PreparedBake { mut recorder, frame_params, content, is_premultiplied, object_index, slots } =
             self.prepare_bake(graph, library, bake, &mut inputs)?;
         let loaded_scene = recorder.gpu_scene.loaded_scene.clone();
         let object = &loaded_scene.objects[object_index];
@@ -195,7 +198,7 @@ impl Studio {
         }
         warnings.extend(loaded_scene.warnings());
         warnings.extend(recorder.gpu_scene.loop_limit_warning(&picture).or_else(|| picture.nan_warning()));
-        Ok(Baked { picture, content, warnings, inputs })
+        Ok(Baked { picture, content, warnings, inputs, is_premultiplied })
     }
 
     /// Loads the scene, and binds a [`BAKE`] pass that draws the part.
@@ -255,6 +258,7 @@ impl Studio {
             gpu_scene.materials[material_index] =
                 material.filter(|_| problems.is_empty()).ok_or_else(|| external_graph.located(Problems(problems)))?;
         }
+        let is_premultiplied = bake.map == Map::Output && source.reflection.state.blend == Blend::Premultiplied;
         let inspected =
             Some(TextureLevel { texture: RenderTexture::Pass { id: BAKE.to_owned(), is_depth: false }, level: 0 });
         let frame_params =
@@ -263,6 +267,6 @@ impl Studio {
         let recorder = Recorder::new(self.gpu(), gpu_scene, bake.shot.size, Quality::Medium)?;
         reads.note_files(analysis.image_files(graph).into_iter().map(|(_, image)| image));
         reads.note_files(graph.named_files());
-        Ok(PreparedBake { recorder, frame_params, content, object_index, slots })
+        Ok(PreparedBake { recorder, frame_params, content, is_premultiplied, object_index, slots })
     }
 }

@@ -8,6 +8,7 @@ use super::{Frame, with_input};
 use crate::compile::{Blend, PassDesc, RenderPhase, View};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Builtin, OUTPUT, RenderTexture};
+use crate::hashing::FastSet;
 use crate::library::PassKind;
 use crate::render::filters::Filter;
 use crate::render::gpu::DEPTH_FORMAT;
@@ -159,8 +160,9 @@ impl<'f> Frame<'f> {
         view_pass.attachments.is_premultiplied = view_pass.attachments.color.is_some() && any_blends(&draws);
         view_pass.attachments.has_added_light =
             draws.iter().any(|draw| draw.material.state().blend == Blend::Premultiplied);
-        let is_transparent =
-            |draw: &Draw<'_>| draw.material.state().blends() || draw.reads_scene() || self.depends_on_screen(draw);
+        let is_transparent = |draw: &Draw<'_>| {
+            draw.material.state().follows_opaque() || draw.reads_scene() || self.depends_on_screen(draw)
+        };
         let sort_key = |draw: &Draw<'_>| {
             let Some(geometry) = &draw.geometry else { return f32::MAX };
             let object = &self.gpu_scene.loaded_scene.objects[geometry.object_index];
@@ -173,8 +175,19 @@ impl<'f> Frame<'f> {
                 view_z(&lens, placement.transform_point3(self.posed[geometry.object_index].mesh.bounds.centre))
             }
         };
+        let transparent_outputs =
+            draws.iter().filter(|draw| draw.material_pass.desc.id == OUTPUT && is_transparent(draw));
+        let transparent_materials: FastSet<usize> = transparent_outputs.map(|draw| draw.material_index).collect();
+        // As in the engines, a transparent material's earlier passes wait with it for the opaque objects.
+        let turn = |draw: &Draw<'_>| {
+            let order = draw.material_pass.desc.order;
+            let waits =
+                draw.geometry.is_some() && is_transparent(draw) && transparent_materials.contains(&draw.material_index);
+            if waits { order.max(0) } else { order }
+        };
         draws.sort_by(|a, b| {
-            a.material_pass.desc.order.cmp(&b.material_pass.desc.order).then(sort_key(a).total_cmp(&sort_key(b)))
+            let by_order = a.material_pass.desc.order.cmp(&b.material_pass.desc.order);
+            turn(a).cmp(&turn(b)).then(sort_key(a).total_cmp(&sort_key(b))).then(by_order)
         });
 
         for draw in draws {

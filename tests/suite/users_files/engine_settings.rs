@@ -133,6 +133,20 @@ fn a_value_that_was_set_in_the_engine_follows_its_parameter_to_a_new_name() {
 }
 
 #[test]
+fn a_parameter_may_take_the_name_that_another_gives_up() {
+    let folder = with_rock();
+    folder.run("export art --to godot -o looks").ok();
+    folder.write("looks/rock.tres", SAVED_BY_GODOT.replace("0.25", "0.75"));
+    let graph = rock(0.25, "").replace("$tint", "$paint").replace("tint = {", "paint = { former_names = ['tint'],");
+    let graph = graph.replace("$gain", "$tint").replace("gain = {", "tint = { former_names = ['gain'],");
+    folder.write("art/rock.graph.toml", graph);
+    for _ in 0..2 {
+        assert!(!folder.run("export art --to godot -o looks").ok().err.contains("warning"));
+        assert_mentions(&folder.read("looks/rock.tres"), &["/tint = 0.75", "/paint = Color(1, 0, 1, 1)"]);
+    }
+}
+
+#[test]
 fn a_hand_made_material_is_no_export_and_keeps_its_uid_if_forced() {
     let standard =
         "[gd_resource type=\"StandardMaterial3D\" format=3 uid=\"uid://b7rock\"]\n\n[resource]\nmetallic = 1.0\n";
