@@ -115,6 +115,22 @@ DRAWN = {
     ),
 }
 
+HOLOGRAM = add(CLEAR, emission(RED, 0.5))
+TINTED = node("BsdfTransparent", {"Color": (0.5, 0.5, 0.5, 1)})
+
+# Drawn on a square, with the sky behind it.
+SEE_THROUGH = {
+    "added_twice": surface(add(HOLOGRAM, emission(BLUE, 0.5))),
+    "added_to_black": surface(add(mix(RISING, CLEAR, diffuse(GOLD)), node("Holdout", mute=True))),
+    "added_to_grey": surface(add(TINTED, emission(RED))),
+    "added_to_leaf": surface(add(mix(RIGHT_SIDE, CLEAR, diffuse(GOLD)), emission(BLUE, 0.3))),
+    "both_faded": surface(add(mix(0.7, CLEAR, emission(BLUE)), mix(0.6, CLEAR, diffuse(RED)))),
+    "faded_out": surface(mix(RISING, HOLOGRAM, CLEAR)),
+    "mixed_with_diffuse": surface(mix(RISING, HOLOGRAM, diffuse(BLUE))),
+    "mixed_with_faded": surface(mix(RISING, HOLOGRAM, mix(0.5, CLEAR, diffuse(BLUE)))),
+    "too_clear_until_mixed": surface(mix(0.75, add(HOLOGRAM, HOLOGRAM), emission(BLUE))),
+}
+
 # Of these, the test reads the graphs and the report.
 LISTED = {
     "default": surface(principled()),
@@ -144,6 +160,7 @@ LISTED = {
     "glass": surface(node("BsdfGlass", {"IOR": 1.25}), Volume=node("VolumeAbsorption")),
     "leaf": surface(mix(RIGHT_SIDE, CLEAR, mix(0.25, diffuse(RED), node("BsdfTranslucent")))),
     "flame": surface(mix(RISING, CLEAR, add(CLEAR, emission(GOLD)))),
+    "brightening": surface(add(HOLOGRAM, HOLOGRAM)),
     "pillar": surface(emission(COORDINATES["Generated"])),
     "hair": surface(node("BsdfHair")),
     "toon": surface(math("GREATER_THAN", node("ShaderToRGB", {"Shader": diffuse((1, 1, 1, 1))}), 0.6)),

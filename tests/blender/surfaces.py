@@ -84,6 +84,17 @@ def write_shaders() -> None:
     save_blend({bpy.data.objects.new("Pillar", pillar), *listed.values()}, FOLDER / "listed.blend")
 
 
+def write_see_through() -> None:
+    """The pictures stand one above another, in order of name."""
+    set_up(24, WORLD).hide_render = True
+    bpy.context.scene.render.film_transparent = False
+    bpy.ops.mesh.primitive_plane_add(rotation=(math.pi / 2, 0, 0))
+    bpy.ops.object.transform_apply()
+    drawn = [material(name, inputs) for name, inputs in sorted(cases.SEE_THROUGH.items())]
+    save_picture(np.concatenate([render(bpy.context.object, each) for each in drawn]), "see_through")
+    save_blend(set(drawn), FOLDER / "see_through.blend")
+
+
 def write_marbles() -> None:
     sphere = set_up(128, 0)
     # It has the sphere's texture space, in a far smaller file.
@@ -151,6 +162,7 @@ def write_rocks(name: str, granite: tuple[float, ...], moss: tuple[float, ...]) 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     write_shaders()
+    write_see_through()
     write_marbles()
     write_images()
     write_rocks("rocks", (1, 0, 0, 1), (0, 1, 0, 1))

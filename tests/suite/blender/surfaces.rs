@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 use matsmith::assets::Picture;
-use matsmith::graph::{Edit, Graph, OUTPUT, Value};
+use matsmith::graph::{Edit, Graph, OUTPUT, Scene, Value};
 use matsmith::live::Shot;
 use matsmith::render::{Light, Quality};
 use serde_json::{Value as Json, json};
@@ -40,13 +40,29 @@ fn parsed(folder: &Folder, material: &str) -> Json {
 }
 
 /// A graph in Cycles' world, with no tone mapping.
-fn as_in_cycles(folder: &Folder, material: &str) -> Picture {
+fn in_cycles_world(folder: &Folder, material: &str) -> Graph {
     let mut graph = load(folder, material);
     if parsed(folder, material)["output"]["type"] == "lit" {
         graph.apply(Edit::set(OUTPUT, "tone_map", Value::Text("none".to_owned()))).unwrap();
     }
-    let shot = Shot { lights: vec![sun()], quality: Quality::Draft, ..ortho("sphere", SIDE) };
-    draw(&in_even_light(&graph, folder, 0.25), &shot)
+    in_even_light(&graph, folder, 0.25)
+}
+
+fn under_the_sun(graph: &Graph, mesh: &str) -> Picture {
+    draw(graph, &Shot { lights: vec![sun()], quality: Quality::Draft, ..ortho(mesh, SIDE) })
+}
+
+/// The mean error of the colour, or else of alpha, against the picture `index` of those that stand one above another.
+fn mean_error(picture: &Picture, cycles: &Picture, index: u32) -> f32 {
+    let shown = |premultiplied: Vec3, alpha: f32| premultiplied.saturate().map(encode_srgb).extend(alpha);
+    let errors = sphere_pixels(SIDE).map(|(x, y, _)| {
+        let alpha = picture.pixel(x, y)[3];
+        let theirs = Vec4::from(cycles.pixel(x, SIDE * index + y));
+        (shown(alpha * rgb(picture, x, y), alpha) - shown(theirs.truncate(), theirs.w)).abs()
+    });
+    let mean = 255.0 * errors.sum::<Vec4>() / sphere_pixels(SIDE).count() as f32;
+    assert!(mean.is_finite());
+    (mean.truncate().element_sum() / 3.0).max(mean.w)
 }
 
 #[test]
@@ -70,20 +86,12 @@ fn folded_shaders_look_as_in_cycles() {
         ("varnished", MAX_ERROR_WITH_REFLECTION),
     ];
     assert_eq!(cycles.0.height(), SIDE * cases.len() as u32);
-    let shown = |premultiplied: Vec3, alpha: f32| premultiplied.saturate().map(encode_srgb).extend(alpha);
     let mut failures = Vec::new();
     for (index, (material, bound)) in (0..).zip(cases) {
-        let picture = as_in_cycles(&folder, material);
-        let errors = sphere_pixels(SIDE).map(|(x, y, _)| {
-            let alpha = picture.pixel(x, y)[3];
-            let theirs = Vec4::from(cycles.pixel(x, SIDE * index + y));
-            (shown(alpha * rgb(&picture, x, y), alpha) - shown(theirs.truncate(), theirs.w)).abs()
-        });
-        let mean = 255.0 * errors.sum::<Vec4>() / sphere_pixels(SIDE).count() as f32;
-        let error = (mean.truncate().element_sum() / 3.0).max(mean.w);
+        let error = mean_error(&under_the_sun(&in_cycles_world(&folder, material), "sphere"), &cycles, index);
         println!("{material}: {error:.2}");
-        if error > bound || !mean.is_finite() {
-            failures.push(format!("{material}: {mean}"));
+        if error > bound {
+            failures.push(format!("{material}: {error}"));
         }
     }
     assert!(failures.is_empty(), "{failures:#?}");
@@ -92,6 +100,38 @@ fn folded_shaders_look_as_in_cycles() {
         assert_eq!((&output["type"], &output["blend"]), (&json!(kind), &blend), "{material}");
     }
     assert_eq!(parsed(&folder, "fresnel_gloss")["nodes"].as_object().unwrap().len(), 1);
+}
+
+#[test]
+fn transparency_passes_through_add_and_mix_shaders_as_in_cycles() {
+    let folder = Folder::new();
+    import(&folder, "see_through.blend");
+    let cycles = stored(repo("tests/blender/surfaces/see_through.exr"));
+    let cases = [
+        ("added_to_black", "blend"),
+        ("added_to_grey", "premultiplied"),
+        ("added_to_leaf", "premultiplied"),
+        ("added_twice", "additive"),
+        ("both_faded", "premultiplied"),
+        ("faded_out", "additive"),
+        ("mixed_with_diffuse", "premultiplied"),
+        ("mixed_with_faded", "premultiplied"),
+        ("too_clear_until_mixed", "premultiplied"),
+    ];
+    assert_eq!(cycles.0.height(), SIDE * cases.len() as u32);
+    let mut failures = Vec::new();
+    for (index, (material, expected)) in (0..).zip(cases) {
+        let mut graph = in_cycles_world(&folder, material);
+        let scene = Scene { background: Some(true), ..Scene::clone(graph.scene()) };
+        graph.apply(Edit::SetScene(scene.into())).unwrap();
+        let error = mean_error(&under_the_sun(&graph, "quad"), &cycles, index);
+        println!("{material}: {error:.2}");
+        let blend = &parsed(&folder, material)["output"]["blend"];
+        if error > MAX_ERROR || blend != expected {
+            failures.push(format!("{material}: {error}, with {blend}"));
+        }
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
 }
 
 #[test]
@@ -136,6 +176,7 @@ fn lobes_and_render_state_carry_over_and_what_differs_is_reported() {
             "lobes: Principled BSDF: subsurface",
             "glass: Diffuse BSDF: it does not reach the surface",
             "leaf: Translucent BSDF",
+            "brightening: Material Output: where its transparencies add up to more than 1",
             "toon: Shader to RGB",
             "everything: Toon BSDF",
             "everything: Holdout",

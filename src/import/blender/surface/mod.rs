@@ -176,12 +176,13 @@ impl Folding<'_> {
         let mut shading = Shading::BLACK;
         let mut lit = None;
         let mut offset = None;
+        let mut added_light = None;
         match output {
             None => self.report.warn("it has no Material Output, so it is black".to_owned()),
             Some(output) if self.sources.link(output, "Surface").is_none() => {
                 self.builder.place_at(self.sources.tree.node(output));
                 let has_volume = self.sources.link(output, "Volume").is_some();
-                shading.alpha = Term::float(f32::from(!has_volume));
+                shading = shading.with_alpha(Term::float(f32::from(!has_volume)));
                 self.warn(
                     output,
                     if has_volume {
@@ -193,6 +194,7 @@ impl Folding<'_> {
             }
             Some(output) => {
                 shading = self.fold_input(output, "Surface");
+                added_light = self.blend_added_light(output, &mut shading);
                 lit = self.lit_inputs(output, &mut shading);
                 offset = self.displace(output, lit.as_mut(), &mut shading);
                 if let Some(inputs) = &mut lit {
@@ -207,7 +209,7 @@ impl Folding<'_> {
         let mut inputs = lit.as_ref().map_or_else(|| vec![("color", &shading.emission)], LitInputs::in_use);
         inputs.push(("alpha", &shading.alpha));
         inputs.extend(offset.as_ref().map(|offset| ("position_offset", offset)));
-        let blend = self.blend_mode(&shading);
+        let blend = added_light.unwrap_or_else(|| self.blend_mode(&shading));
         let cutoff = match self.material.transparency {
             // EEVEE clips an alpha that equals the threshold, and Matsmith draws it.
             Transparency::Clip { threshold } if blend == "clip" => Some(Term::float(threshold.max(1e-4))),
@@ -219,9 +221,25 @@ impl Folding<'_> {
         self.builder.add_node(&NewNode { name: "", kind, inputs: &inputs, texts: &texts })
     }
 
+    /// The blend mode for light that does not fade with alpha. Gives `shading` the colour and alpha that this mode takes.
+    fn blend_added_light(&mut self, output: NodeId, shading: &mut Shading) -> Option<&'static str> {
+        if shading.has_straight_alpha() {
+            return None;
+        }
+        if shading.alpha.range() == Range::Any {
+            self.warn(output, "where its transparencies add up to more than 1, Cycles brightens what lies behind");
+            shading.alpha = self.builder.saturate("alpha", &shading.alpha);
+        }
+        if shading.alpha.is(0.0) {
+            shading.alpha = shading.strength.clone();
+            return Some("additive");
+        }
+        *shading = shading.premultiplied(&mut self.builder);
+        Some(if shading.alpha.is(1.0) { "opaque" } else { "premultiplied" })
+    }
+
     fn blend_mode(&mut self, shading: &Shading) -> &'static str {
         match self.material.transparency {
-            _ if shading.is_additive => "additive",
             _ if shading.alpha.is(1.0) => "opaque",
             Transparency::Clip { .. } => "clip",
             _ if shading.alpha.range() == Range::ZeroOrOne => "clip",
@@ -269,7 +287,7 @@ impl Folding<'_> {
                     )
                 }
                 None => {
-                    let inputs = [("a", &shading.emission), ("b", &shading.alpha)];
+                    let inputs = [("a", &shading.emission), ("b", &shading.strength)];
                     self.builder.wire(
                         &NewNode { name: "shader to rgb", kind: "multiply", inputs: &inputs, texts: &[] },
                         shading.emission.kind(),

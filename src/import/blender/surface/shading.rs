@@ -23,7 +23,7 @@ struct Layer {
     inputs: LitInputs,
 }
 
-/// Weights and emission are those of the part of the surface that `alpha` covers.
+/// What shows is `strength` times the light of the layers and the emission, plus 1 − `alpha` times what lies behind.
 #[derive(Clone, Debug)]
 pub struct Shading {
     /// By [`LayerKind`].
@@ -31,9 +31,10 @@ pub struct Shading {
     /// The sum of the layers' weights. It is kept apart, since that of a mix is 1 whatever the factor.
     total: Term,
     pub emission: Term,
+    /// From 0 to 1. It equals `alpha` until an Add Shader meets transparency.
+    pub strength: Term,
+    /// Below 0 where Transparent BSDFs add up to more than 1.
     pub alpha: Term,
-    /// Whether it adds its light to what lies behind, and hides nothing.
-    pub is_additive: bool,
     /// Whether settings that light is not linear in have been blended.
     pub is_approximate: bool,
 }
@@ -44,8 +45,8 @@ impl Shading {
         layers: [None, None, None],
         total: Term::ZERO,
         emission: Term::ZERO,
+        strength: Term::ONE,
         alpha: Term::ONE,
-        is_additive: false,
         is_approximate: false,
     };
 
@@ -61,49 +62,88 @@ impl Shading {
     }
 
     pub fn with_alpha(self, alpha: Term) -> Self {
-        Self { alpha, ..self }
+        Self { strength: alpha.clone(), alpha, ..self }
+    }
+
+    /// Whether its light fades with its alpha, as in ordinary blending.
+    pub fn has_straight_alpha(&self) -> bool {
+        self.strength == self.alpha
+    }
+
+    fn gives_no_light(&self) -> bool {
+        self.strength.is(0.0) || self.total.is(0.0) && self.emission.is(0.0)
+    }
+
+    /// The same shading, with a strength of 1.
+    pub fn premultiplied(&self, builder: &mut Builder) -> Self {
+        let mut scaled = Self { strength: Term::ONE, ..self.clone() };
+        scaled.total = builder.multiply("weight", &self.total, &self.strength);
+        for layer in scaled.layers.iter_mut().flatten() {
+            layer.weight = match layer.weight == self.total {
+                true => scaled.total.clone(),
+                false => builder.multiply("weight", &layer.weight, &self.strength),
+            };
+        }
+        scaled.emission = builder.multiply("weighted emission", &self.emission, &self.strength);
+        scaled
     }
 
     pub fn mix(&self, other: &Self, factor: &Term, builder: &mut Builder) -> Self {
         let alpha = builder.mix("alpha", &self.alpha, &other.alpha, factor);
-        if self.alpha.is(0.0) {
-            return other.clone().with_alpha(alpha);
-        } else if other.alpha.is(0.0) {
-            return self.clone().with_alpha(alpha);
+        let strength = match self.has_straight_alpha() && other.has_straight_alpha() {
+            true => alpha.clone(),
+            false => builder.mix("strength", &self.strength, &other.strength, factor),
+        };
+        if self.strength.is(0.0) {
+            return Self { strength, alpha, ..other.clone() };
+        } else if other.strength.is(0.0) {
+            return Self { strength, alpha, ..self.clone() };
         }
-        let factor = &share_of_second([&self.alpha, &other.alpha], &alpha, factor, builder);
+        let factor = &share_of_second([&self.strength, &other.strength], &strength, factor, builder);
         let mut mixed = self.merge(other, builder, |weights, builder| {
             let weight = builder.mix("weight", weights[0], weights[1], factor);
             Merged { share: share_of_second(weights, &weight, factor, builder), weight }
         });
         mixed.total = builder.mix("weight", &self.total, &other.total, factor);
         mixed.emission = builder.mix("mixed emission", &self.emission, &other.emission, factor);
-        mixed.with_alpha(alpha)
+        Self { strength, alpha, ..mixed }
     }
 
     pub fn add(&self, other: &Self, builder: &mut Builder) -> Self {
-        match (self.alpha.is(0.0), other.alpha.is(0.0)) {
-            (true, _) => return Self { is_additive: true, ..other.clone() },
-            (_, true) => return Self { is_additive: true, ..self.clone() },
-            _ => {}
-        }
+        // What the two let through adds up.
+        let alpha = match [&self.alpha, &other.alpha] {
+            [opaque, alpha] | [alpha, opaque] if opaque.is(1.0) => alpha.clone(),
+            [a, b] => builder.formula("alpha", "a + b - 1.0", [("a", a), ("b", b)], |[a, b]| a + b - 1.0),
+        };
+        let light = if other.gives_no_light() {
+            self.clone()
+        } else if self.gives_no_light() {
+            other.clone()
+        } else if self.strength == other.strength {
+            self.add_light(other, builder)
+        } else {
+            self.premultiplied(builder).add_light(&other.premultiplied(builder), builder)
+        };
+        Self { alpha, ..light }
+    }
+
+    /// The two have the same strength.
+    fn add_light(&self, other: &Self, builder: &mut Builder) -> Self {
         let mut sum = self.merge(other, builder, |weights, builder| {
             let weight = builder.add("weight", weights[0], weights[1]);
             Merged { share: builder.share(weights[1], &weight), weight }
         });
         sum.total = builder.add("weight", &self.total, &other.total);
         sum.emission = builder.add("emission", &self.emission, &other.emission);
-        // `lit` reflects no more light than it gets, and has one alpha for all that it shows.
-        let both_reflect = !self.total.is(0.0) && !other.total.is(0.0);
-        sum.is_approximate |= both_reflect || !self.alpha.is(1.0) || !other.alpha.is(1.0);
-        sum.with_alpha(builder.multiply("alpha", &self.alpha, &other.alpha))
+        // `lit` reflects no more light than it gets.
+        sum.is_approximate |= !self.total.is(0.0) && !other.total.is(0.0);
+        Self { strength: self.strength.clone(), ..sum }
     }
 
     /// Merges the layers of each kind, as `weigh` says for their two weights.
     fn merge(&self, other: &Self, builder: &mut Builder, weigh: impl Fn([&Term; 2], &mut Builder) -> Merged) -> Self {
         let mut merged = Self::BLACK;
-        merged.is_additive = self.is_additive && other.is_additive;
-        merged.is_approximate = self.is_approximate || other.is_approximate || self.is_additive != other.is_additive;
+        merged.is_approximate = self.is_approximate || other.is_approximate;
         let zero = Term::ZERO;
         for (kind, (first, second)) in self.layers.iter().zip(&other.layers).enumerate() {
             let Some(either) = first.as_ref().or(second.as_ref()) else { continue };
