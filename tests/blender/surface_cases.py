@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 from describe import COORDINATES, Input, Node, channels, math, node
+from trees import Group
 
 RED, BLUE, GOLD = (0.6, 0.05, 0.04, 1.0), (0.05, 0.2, 0.7, 1.0), (0.9, 0.6, 0.2, 1.0)
 X, _, Z = channels(COORDINATES["Object"])
@@ -118,7 +119,7 @@ DRAWN = {
 HOLOGRAM = add(CLEAR, emission(RED, 0.5))
 TINTED = node("BsdfTransparent", {"Color": (0.5, 0.5, 0.5, 1)})
 
-# Drawn on a square, with the sky behind it.
+# Drawn on a square, in front of a grey backdrop.
 SEE_THROUGH = {
     "added_twice": surface(add(HOLOGRAM, emission(BLUE, 0.5))),
     "added_to_black": surface(add(mix(RISING, CLEAR, diffuse(GOLD)), node("Holdout", mute=True))),
@@ -129,6 +130,32 @@ SEE_THROUGH = {
     "mixed_with_diffuse": surface(mix(RISING, HOLOGRAM, diffuse(BLUE))),
     "mixed_with_faded": surface(mix(RISING, HOLOGRAM, mix(0.5, CLEAR, diffuse(BLUE)))),
     "too_clear_until_mixed": surface(mix(0.75, add(HOLOGRAM, HOLOGRAM), emission(BLUE))),
+}
+
+
+def facing_group(group_node: Any) -> None:
+    group = Group("Facing", {}, {"Facing": "Float"})
+    group_node.node_tree = group.gives(group.add("LayerWeight").outputs["Facing"]).tree
+
+
+def rippled(shader: Node, height: Input = RIPPLES) -> dict[str, Input]:
+    return surface(shader, Displacement=node("Displacement", {"Height": height, "Midlevel": -1.0, "Scale": 0.06}))
+
+
+UPWARD = math("MULTIPLY_ADD", channels(node("NewGeometry")["Normal"])[2], 0.5, 0.5)
+WAVES = node("TexWave", {"Scale": 0.5}, bands_direction="Z")["Fac"]
+
+# These read the normal that their displacement tilts. A name ends in the material's displacement method.
+BUMPED = {
+    "fresnel_BUMP": rippled(mix(node("Fresnel", {"IOR": 6.0}), emission(BLUE), emission(GOLD))),
+    "group_DISPLACEMENT": rippled(emission(node("Group", prepare=facing_group))),
+    # A normal map does not.
+    "mapped_BUMP": rippled(node("BsdfDiffuse", {"Normal": node("NormalMap", {"Color": (0.5, 0.5, 1, 1)})})),
+    "reflection_BUMP": rippled(emission(math("MULTIPLY_ADD", channels(COORDINATES["Reflection"])[0], 0.4, 0.5))),
+    "rim_BUMP": rippled(emission(node("LayerWeight")["Facing"])),
+    # The displacement itself reads the mesh's normal, through the same nodes.
+    "shared_BOTH": rippled(emission(math("MULTIPLY", UPWARD, WAVES)), math("MULTIPLY", UPWARD, WAVES)),
+    "snow_BUMP": rippled(diffuse(UPWARD)),
 }
 
 # Of these, the test reads the graphs and the report.

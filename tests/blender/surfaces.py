@@ -18,6 +18,8 @@ FOLDER = Path(__file__).resolve().parent / "surfaces"
 # Towards the sun, with Z up. The Rust tests have the same lighting.
 SUN = (-0.5, -0.7, 0.5)
 WORLD = 0.25
+# What Matsmith's background shows of that world. Khronos PBR Neutral takes 0.04 off it.
+BACKDROP = 0.21
 
 
 def material(name: str, inputs: Mapping[str, Input]) -> Any:
@@ -87,12 +89,24 @@ def write_shaders() -> None:
 def write_see_through() -> None:
     """The pictures stand one above another, in order of name."""
     set_up(24, WORLD).hide_render = True
-    bpy.context.scene.render.film_transparent = False
+    bpy.ops.mesh.primitive_plane_add(size=3, location=(0, 1, 0), rotation=(math.pi / 2, 0, 0))
+    backdrop = material("Backdrop", cases.surface(cases.emission((1, 1, 1, 1), BACKDROP)))
+    bpy.context.object.data.materials.append(backdrop)
     bpy.ops.mesh.primitive_plane_add(rotation=(math.pi / 2, 0, 0))
     bpy.ops.object.transform_apply()
     drawn = [material(name, inputs) for name, inputs in sorted(cases.SEE_THROUGH.items())]
     save_picture(np.concatenate([render(bpy.context.object, each) for each in drawn]), "see_through")
     save_blend(set(drawn), FOLDER / "see_through.blend")
+
+
+def write_bumped() -> None:
+    """The pictures stand one above another, in order of name."""
+    sphere = set_up(24, WORLD)
+    drawn = [material(name, inputs) for name, inputs in sorted(cases.BUMPED.items())]
+    for each in drawn:
+        each.displacement_method = each.name.split("_")[-1]
+    save_picture(np.concatenate([render(sphere, each) for each in drawn]), "bumped")
+    save_blend(set(drawn), FOLDER / "bumped.blend")
 
 
 def write_marbles() -> None:
@@ -163,6 +177,7 @@ if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     write_shaders()
     write_see_through()
+    write_bumped()
     write_marbles()
     write_images()
     write_rocks("rocks", (1, 0, 0, 1), (0, 1, 0, 1))

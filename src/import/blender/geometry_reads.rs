@@ -14,6 +14,8 @@ pub struct GeometryReads {
     pub position: bool,
     /// Texture Coordinate's Normal, the only normal that changes between the points that Cycles' Bump samples.
     pub object_normal: bool,
+    /// The normal that the Material Output's Displacement tilts.
+    pub shading_normal: bool,
     /// Something that the vertex stage lacks.
     pub needs_pixels: bool,
 }
@@ -26,6 +28,8 @@ impl GeometryReads {
             generated: output == ("TexCoord", "Generated") || node.text("attribute_name") == Some("position"),
             position: matches!(output, ("TexCoord", "Object" | "Camera" | "Window") | ("NewGeometry", "Position")),
             object_normal: output == ("TexCoord", "Normal"),
+            shading_normal: matches!(output, ("TexCoord", "Normal" | "Reflection") | ("NewGeometry", "Normal"))
+                || output.0 == "TexImage" && node.text("projection") == Some("BOX"),
             needs_pixels: matches!(
                 output,
                 ("Bump" | "NormalMap" | "Tangent" | "ShaderToRGB", _)
@@ -44,6 +48,7 @@ impl BitOr for GeometryReads {
             generated: self.generated || other.generated,
             position: self.position || other.position,
             object_normal: self.object_normal || other.object_normal,
+            shading_normal: self.shading_normal || other.shading_normal,
             needs_pixels: self.needs_pixels || other.needs_pixels,
         }
     }
@@ -62,7 +67,11 @@ impl ReadsByNode {
                 None => {
                     let socket = network.input(input);
                     let unwired = table::unwired(&network[id].node, socket).filter(|_| socket.enabled);
-                    GeometryReads { generated: unwired == Some("ShaderNodeTexCoord.Generated"), ..Default::default() }
+                    GeometryReads {
+                        generated: unwired == Some("ShaderNodeTexCoord.Generated"),
+                        shading_normal: unwired == Some("ShaderNodeNewGeometry.Normal"),
+                        ..Default::default()
+                    }
                 }
             };
             reads.0[id.0] = network.inputs_of(id).map(of_input).fold(of_group(&network[id].node), BitOr::bitor);

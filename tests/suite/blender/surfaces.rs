@@ -135,6 +135,28 @@ fn transparency_passes_through_add_and_mix_shaders_as_in_cycles() {
 }
 
 #[test]
+fn nodes_read_the_normal_that_displacement_tilts() {
+    let folder = Folder::new();
+    assert_eq!(import(&folder, "bumped.blend")["warnings"], json!([]));
+    let cycles = stored(repo("tests/blender/surfaces/bumped.exr"));
+    let cases = [
+        "fresnel_BUMP",
+        "group_DISPLACEMENT",
+        "mapped_BUMP",
+        "reflection_BUMP",
+        "rim_BUMP",
+        "shared_BOTH",
+        "snow_BUMP",
+    ];
+    assert_eq!(cycles.0.height(), SIDE * cases.len() as u32);
+    let errors = Vec::from_iter((0..).zip(cases).map(|(index, material)| {
+        mean_error(&under_the_sun(&in_cycles_world(&folder, material), "sphere"), &cycles, index)
+    }));
+    println!("{errors:.2?}");
+    assert!(errors.iter().all(|error| *error <= MAX_ERROR), "{cases:?}: {errors:?}");
+}
+
+#[test]
 fn lobes_and_render_state_carry_over_and_what_differs_is_reported() {
     let folder = Folder::new();
     let report = import(&folder, "listed.blend");

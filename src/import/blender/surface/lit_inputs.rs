@@ -77,8 +77,8 @@ impl LitInputs {
         };
     }
 
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Term> {
-        self.0.values_mut()
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut Term)> {
+        self.0.iter_mut().map(|(port, term)| (*port, term))
     }
 
     pub fn get(&self, port: &str) -> Option<&Term> {

@@ -38,12 +38,12 @@ impl<'t> Sources<'t> {
         }
     }
 
-    /// The kind of the node that gives an output, past any reroutes. `None` for a node that has been added.
-    pub fn kind_behind(&self, output: &Endpoint) -> Option<&'t str> {
+    /// The node that gives an output, past any reroutes. `None` for a node that has been added.
+    pub fn node_behind(&self, output: &Endpoint) -> Option<&'t Node> {
         let node = self.tree.nodes.get(output.node.0)?;
         match node.inputs.first().filter(|_| node.kind == "NodeReroute") {
-            Some(input) => Some(&self.tree.node(self.producer(output.node, &input.identifier)?.node).kind),
-            None => Some(&node.kind),
+            Some(input) => Some(self.tree.node(self.producer(output.node, &input.identifier)?.node)),
+            None => Some(node),
         }
     }
 
