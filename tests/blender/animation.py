@@ -126,6 +126,50 @@ def in_a_strip(made: Any) -> None:
     key(made.inputs[0], keys=[(0, -3), (50, 4)], interpolation="LINEAR")
 
 
+def whole(kind: str, edit: Edit) -> Node:
+    """A group that shows its Int or Bool input."""
+
+    def prepare(made: Any) -> None:
+        group = Group(kind, {"Whole": kind}, {"Result": "Float"})
+        made.node_tree = group.gives(group.math("MULTIPLY", group.inputs[0], 0.2)).tree
+        edit(made.inputs[0])
+
+    return node("Group", prepare=prepare)
+
+
+def push_down(tree: Any, start: int, **settings: Any) -> None:
+    data = tree.animation_data
+    assign(data.nla_tracks.new().strips.new("Pushed down", start, data.action), **settings)
+    data.action = None
+
+
+def fading(**settings: Any) -> Case:
+    """Where a strip fades, each kind of number shows its own default, or a lower track."""
+
+    def prepare(made: Any) -> None:
+        inner = Group("Inner", {"Amount": "Float"}, {"Result": "Float"})
+        inner.interface["Amount"].default_value = 0.7
+        group = Group("Fading", {}, {"Result": "Vector"})
+        layered, plain = (group.add("Value").outputs[0] for _ in range(2))
+        key(layered, keys=[(0, 2), (60, -1)], interpolation="LINEAR")
+        push_down(group.tree, 0)
+        call = group.call(inner.gives(inner.inputs[0]))
+        color = group.add("RGB").outputs[0]
+        stops = group.add("ValToRGB", 0.6)
+        total = group.add("VectorMath", color, stops.outputs[0], operation="MULTIPLY_ADD")
+        parts = group.add("CombineXYZ", group.math("ADD", layered, plain), call.outputs[0], group.math("ADD", 0.1, 0.1))
+        group.feed(total.inputs[2], parts.outputs[0])
+        for socket in layered, plain, call.inputs[0]:
+            key(socket, interpolation="LINEAR")
+        key(parts.inputs[2].links[0].from_node.inputs[1], keys=[(10, 1), (31, 1)])
+        key(color, index=1)
+        key(stops.color_ramp.elements[1], "color", 2, [(10, 1), (31, 0.1)])
+        push_down(group.tree, 16, **settings)
+        made.node_tree = group.gives(total.outputs[0]).tree
+
+    return Case(f"A strip with {settings}", node("Group", prepare=prepare))
+
+
 def ramp(interpolation: str) -> Node:
     def prepare(made: Any) -> None:
         stops = assign(made.color_ramp, interpolation=interpolation).elements
@@ -155,6 +199,17 @@ BASIC = [
     Case("A node that is upgraded", node("MixRGB", {"Color1": (1, 0, 0, 1)}, lambda made: key(made.inputs["Fac"]))),
     Case("A linked input", node("Math", {"Value": keyed()}, lambda made: key(made.inputs[0], keys=[(0, 5), (9, 7)]))),
     Case("A strip, and a group's integer", node("Group", prepare=in_a_strip)),
+    Case(
+        "A group's integer and boolean",
+        combine(
+            whole("Int", partial(drive, expression="frame / 14.5")),
+            whole("Bool", partial(drive, expression="frame / 25")),
+            whole("Bool", partial(key, keys=[(0, 0), (20, 1), (30, 0.6), (40, -2)])),
+        ),
+    ),
+    fading(blend_in=6, blend_out=9),
+    fading(extrapolation="NOTHING"),
+    fading(extrapolation="HOLD_FORWARD"),
     driven("frame / 24", "frame", "sin(frame * pi / 20)"),
 ]
 FURTHER = [

@@ -10,6 +10,27 @@ pub struct FCurve {
     pub component: usize,
     /// The error is why it cannot be carried over.
     pub motion: Result<Motion, String>,
+    /// The lower NLA tracks that show where its strip fades, from the lowest.
+    pub beneath: Vec<Motion>,
+    /// What shows where all of those fade.
+    pub default: f32,
+}
+
+impl FCurve {
+    pub fn fades(&self) -> bool {
+        self.motion.as_ref().is_ok_and(|motion| motion.fading_strip().is_some())
+    }
+
+    /// This curve over an earlier one for the same number.
+    pub fn over(self, lower: Self) -> Self {
+        if !self.fades() {
+            return self;
+        }
+        let Ok(motion) = lower.motion else { return lower };
+        let mut beneath = lower.beneath;
+        beneath.push(motion);
+        Self { beneath, ..self }
+    }
 }
 
 pub struct Motion {
@@ -21,6 +42,14 @@ pub struct Motion {
     pub extrapolates: bool,
     pub is_integer: bool,
     pub modifiers: Vec<Modifier>,
+}
+
+impl Motion {
+    /// Its strip, if that lets what lies beneath it show at some frames.
+    pub fn fading_strip(&self) -> Option<Strip> {
+        let Input::Strip(strip) = self.input else { return None };
+        (strip.blend_in > 0.0 || strip.blend_out > 0.0 || !strip.holds_start || !strip.holds_end).then_some(strip)
+    }
 }
 
 pub enum Input {
@@ -38,6 +67,13 @@ pub struct Strip {
     pub action_end: f32,
     pub scale: f32,
     pub is_reversed: bool,
+    /// In frames.
+    pub blend_in: f32,
+    pub blend_out: f32,
+    /// Whether it also acts before its start.
+    pub holds_start: bool,
+    /// Whether it also acts after its end.
+    pub holds_end: bool,
 }
 
 pub struct Driver {

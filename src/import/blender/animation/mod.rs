@@ -11,7 +11,7 @@ mod ramp;
 
 use indexmap::IndexMap;
 
-use super::document::{NodeId, Socket, SocketKind, Timeline, Tree};
+use super::document::{Node, NodeId, Socket, SocketKind, Timeline, Tree, Value};
 use super::network::{JUNCTION, REROUTE, RGB, VALUE};
 use super::upgrade::{Editor, Operand};
 use crate::graph::{Edit, Graph, Scene};
@@ -22,32 +22,59 @@ use nodes::{Nodes, TIME};
 
 type NodesByName = FastMap<String, NodeId>;
 
+/// Blender truncates what it writes to an integer, and sets a boolean from 1 up. The margins allow for a GPU's rounding.
+const AS_INTEGER: &str = "trunc(x + 1e-5 * sign(x))";
+const AS_BOOLEAN: &str = "step(1 - 1e-5, x)";
+/// Of each channel of an RGB node.
+const DEFAULT_GREY: f32 = 0.5;
+
 /// Properties of a node that change nothing in a render.
 const EDITOR_PROPERTIES: [&str; 7] = ["location", "width", "height", "color", "use_custom_color", "hide", "select"];
 
 /// Appends nodes of Blender 5.0 to a tree that has not been upgraded, so that its sockets are those that the curves name.
-/// Of two curves for one number, the later counts.
-pub fn apply(tree: Tree, curves: &[FCurve], timeline: Timeline) -> Tree {
+/// Of two curves for one number, the later lies over the earlier. `default_input` gives an input's value in a new node.
+pub fn apply(
+    tree: Tree,
+    curves: Vec<FCurve>,
+    timeline: Timeline,
+    default_input: impl Fn(&Node, &str) -> Option<Value>,
+) -> Tree {
     if curves.is_empty() {
         return tree;
     }
     let by_name: NodesByName = tree.nodes.iter().map(|node| node.name.clone()).zip((0..).map(NodeId)).collect();
     let mut value_nodes = by_name.clone();
     value_nodes.retain(|_, id| tree.node(*id).kind == VALUE);
-    let mut by_node: IndexMap<NodeId, IndexMap<(&str, usize), &FCurve>> = IndexMap::new();
-    for curve in curves {
-        if let Some(&id) = by_name.get(&curve.node).filter(|id| !tree.node(**id).muted) {
-            by_node.entry(id).or_default().insert((&curve.property, curve.component), curve);
+    let mut by_node: IndexMap<NodeId, IndexMap<(String, usize), FCurve>> = IndexMap::new();
+    for mut curve in curves {
+        let Some(&id) = by_name.get(&curve.node).filter(|id| !tree.node(**id).muted) else { continue };
+        if curve.fades() {
+            curve.default = default_of(&curve, tree.node(id), &default_input);
         }
+        let of_node = by_node.entry(id).or_default();
+        let number = (curve.property.clone(), curve.component);
+        if let Some(lower) = of_node.swap_remove(&number) {
+            curve = curve.over(lower);
+        }
+        of_node.insert(number, curve);
     }
     // The frame's nodes go beside their first reader, which should be the leftmost.
     by_node.sort_by(|a, _, b, _| tree.node(*a).location[0].total_cmp(&tree.node(*b).location[0]));
     let mut nodes = Nodes::new(Editor::new(tree), timeline);
     for (id, curves) in by_node {
         nodes.editor.select(id);
-        nodes.animate_node(&Vec::from_iter(curves.into_values()), &value_nodes);
+        nodes.animate_node(&Vec::from_iter(curves.values()), &value_nodes);
     }
     Tree { warnings: nodes.warnings, ..nodes.editor.finish() }
+}
+
+/// What the NLA gives a number where no strip acts on it. That is its default, and not the value that was saved.
+fn default_of(curve: &FCurve, node: &Node, default_input: impl Fn(&Node, &str) -> Option<Value>) -> f32 {
+    match paths::input(node, &curve.property).and_then(|input| default_input(node, &input.identifier)) {
+        Some(value) => value.as_triple().get(curve.component).copied().unwrap_or(1.0),
+        None if node.kind == RGB => DEFAULT_GREY,
+        None => f32::from(paths::ramp_stop(&curve.property).is_some_and(|(_, field)| field == "alpha")),
+    }
 }
 
 impl Nodes {
@@ -119,6 +146,10 @@ impl Nodes {
             SocketKind::Shader | SocketKind::Other => {
                 self.warn(&format!("its animated {label} stays as it was saved, since it is no number"));
                 None
+            }
+            SocketKind::Int | SocketKind::Bool if components[0].is_linked() => {
+                let code = if socket.kind == SocketKind::Int { AS_INTEGER } else { AS_BOOLEAN };
+                Some(self.formula(label, code, &[("x", &components[0])]))
             }
             _ => components.into_iter().next().filter(Operand::is_linked),
         }

@@ -1,6 +1,6 @@
 //! The value of one F-curve, from the frame, an NLA strip or a driver.
 
-use super::curves::{Driver, FCurve, Input, Source, Strip};
+use super::curves::{Driver, FCurve, Input, Motion, Source, Strip};
 use super::expression::Expression;
 use super::nodes::Nodes;
 use super::{NodesByName, keys};
@@ -18,22 +18,60 @@ const MAX_NODES: usize = 5_000;
 impl Nodes {
     /// `None` if the value stays as it was saved. That comes with a warning, unless it does so in Blender too.
     pub fn value_of(&mut self, curve: &FCurve, label: &str, value_nodes: &NodesByName) -> Option<Operand> {
-        let result = curve.motion.as_ref().map_err(String::clone).and_then(|motion| {
-            let is_still = motion.modifiers.is_empty() && keys::constant(&motion.keys).is_some();
-            let input = match &motion.input {
-                _ if is_still => None,
-                _ if self.editor.node_count() > MAX_NODES => return Err("the tree has too many nodes".to_owned()),
-                Input::Frame => Some(self.frame()),
-                Input::Strip(strip) => Some(self.frame_in_strip(*strip)),
-                Input::Driver(driver) => self.driven(driver, value_nodes)?,
-            };
-            let is_driver = matches!(motion.input, Input::Driver(_));
-            Ok(input.map(|input| self.evaluate(&format!("{label} keys"), motion, input, is_driver)))
+        let result = curve.motion.as_ref().map_err(String::clone).and_then(|top| {
+            if !curve.fades() && top.modifiers.is_empty() && keys::constant(&top.keys).is_some() {
+                return Ok(None);
+            }
+            let mut value = Operand::from(curve.default);
+            for motion in curve.beneath.iter().chain([top]) {
+                let Some(own) = self.motion(motion, label, value_nodes)? else { return Ok(None) };
+                value = match motion.fading_strip() {
+                    Some(strip) => self.faded(strip, &value, &own),
+                    None => own,
+                };
+            }
+            Ok(Some(value))
         });
         result.unwrap_or_else(|why| {
             self.warn(&format!("its animated {label} stays as it was saved, since {why}"));
             None
         })
+    }
+
+    /// `None` for a driver that is a constant.
+    fn motion(&mut self, motion: &Motion, label: &str, value_nodes: &NodesByName) -> Result<Option<Operand>, String> {
+        let input = match &motion.input {
+            _ if self.editor.node_count() > MAX_NODES => return Err("the tree has too many nodes".to_owned()),
+            Input::Frame => Some(self.frame()),
+            Input::Strip(strip) => Some(self.frame_in_strip(*strip)),
+            Input::Driver(driver) => self.driven(driver, value_nodes)?,
+        };
+        let is_driver = matches!(motion.input, Input::Driver(_));
+        Ok(input.map(|input| self.evaluate(&format!("{label} keys"), motion, input, is_driver)))
+    }
+
+    /// From `beneath` to the strip's `own` value, by its influence.
+    fn faded(&mut self, strip: Strip, beneath: &Operand, own: &Operand) -> Operand {
+        let frame = self.frame();
+        let mut value = own.clone();
+        let ends = [
+            ("blend in", "frame - edge", strip.start, strip.blend_in, strip.holds_start),
+            ("blend out", "edge - frame", strip.end, strip.blend_out, strip.holds_end),
+        ];
+        for (label, inside, edge, frames, holds) in ends {
+            let [edge, length] = [edge, frames].map(Operand::from);
+            let mut inputs = vec![("beneath", beneath), ("value", &value), ("frame", &frame), ("edge", &edge)];
+            let influence = if frames > 0.0 {
+                inputs.push(("frames", &length));
+                format!("saturate(({inside}) / frames)")
+            } else if holds {
+                continue;
+            } else {
+                format!("step(0, {inside})")
+            };
+            value = self.formula(label, &format!("mix(beneath, value, {influence})"), &inputs);
+        }
+        value
     }
 
     fn frame_in_strip(&mut self, strip: Strip) -> Operand {

@@ -13,8 +13,9 @@ const STRIP_HAS_OWN_CURVES: i32 = 1 << 5 | 1 << 6;
 const STRIP_REVERSED: i32 = 1 << 11;
 const STRIP_MUTED: i32 = 1 << 12;
 const REPLACE: i32 = 0;
+const EXTEND_HOLD: i32 = 0;
 const EXTEND_NOTHING: i32 = 2;
-const BLENDED: &str = "the NLA blends or sequences its actions";
+const BLENDED: &str = "the NLA blends its action by a mode other than Replace";
 
 /// That of the scene that was open. A file without one has Blender's defaults.
 pub fn timeline(file: &BlendFile) -> Timeline {
@@ -48,8 +49,10 @@ impl Reader {
         for track in data.list("nla_tracks").filter(plays) {
             let strips = Vec::from_iter(track.list("strips").filter(|strip| !strip.flag("flag", STRIP_MUTED)));
             for record in &strips {
-                let strip = strip(*record).filter(|_| strips.len() == 1);
-                let input = || strip.map(Input::Strip).ok_or_else(|| BLENDED.to_owned());
+                let input = || match strips.len() {
+                    1 => strip(*record).map(Input::Strip),
+                    _ => Err("its NLA track has more than one strip".to_owned()),
+                };
                 curves.extend(self.action(file, record.datablock("act"), record.int("action_slot_handle"), input));
             }
         }
@@ -93,18 +96,27 @@ fn pointed_at<'f>(record: Record<'f>, pointers: &'static str) -> impl Iterator<I
     record.addresses(pointers).filter_map(move |address| record.at(address))
 }
 
-/// `None` unless it replaces what lies beneath it, and holds its ends.
-fn strip(record: Record) -> Option<Strip> {
+/// The error is why it cannot be carried over.
+fn strip(record: Record) -> Result<Strip, String> {
     let [start, end, action_start, action_end, scale, blend_in, blend_out] =
         ["start", "end", "actstart", "actend", "scale", "blendin", "blendout"].map(|name| record.float(name));
-    let replaces = record.int("blendmode") == REPLACE && [blend_in, blend_out] == [0.0; 2];
-    let is_plain = record.int("extendmode") != EXTEND_NOTHING && !record.flag("flag", STRIP_HAS_OWN_CURVES);
-    (replaces && is_plain && scale != 0.0).then(|| Strip {
+    if record.int("blendmode") != REPLACE {
+        return Err(BLENDED.to_owned());
+    } else if record.flag("flag", STRIP_HAS_OWN_CURVES) {
+        return Err("its NLA strip has Animated Influence or Animated Strip Time".to_owned());
+    } else if scale == 0.0 {
+        return Err("its NLA strip has a scale of 0".to_owned());
+    }
+    Ok(Strip {
         start,
         end,
         action_start,
         action_end: if action_end > action_start { action_end } else { action_start + 1.0 },
         scale: scale.abs(),
         is_reversed: record.flag("flag", STRIP_REVERSED),
+        blend_in,
+        blend_out,
+        holds_start: record.int("extendmode") == EXTEND_HOLD,
+        holds_end: record.int("extendmode") != EXTEND_NOTHING,
     })
 }

@@ -109,6 +109,12 @@ pub fn conform(node: &mut Node) {
     }
 }
 
+/// The value that an input of a new node of this kind has.
+pub fn default_input(kind: &str, identifier: &str) -> Option<Value> {
+    let mut inputs = CURRENT.get(kind).into_iter().chain(OLD.get(kind)).flat_map(|declaration| &declaration.inputs);
+    inputs.find(|input| input.identifier == identifier).map(SocketDeclaration::default)
+}
+
 impl PropertyDeclaration {
     fn read(&self, node: Record, storage: Option<Record>) -> Property {
         let mut places = self.fields.iter().filter_map(|field| match field.strip_prefix("storage.") {

@@ -32,6 +32,8 @@ pub fn read(curve: Record, input: impl FnOnce() -> Result<Input, String>) -> Opt
         property: property.to_owned(),
         component: curve.int("array_index") as usize,
         motion: input().and_then(|input| motion(curve, input)),
+        beneath: Vec::new(),
+        default: 0.0,
     })
 }
 

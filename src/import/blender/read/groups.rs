@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::trees::{HIDE_VALUE, socket_kind, socket_name, socket_value, value_record};
-use super::{Error, Reader};
-use crate::import::blender::document::{Group, InterfaceSocket, Socket, SocketKind, Tree};
+use super::{Error, Reader, declarations};
+use crate::import::blender::document::{Group, InterfaceSocket, Node, Socket, SocketKind, Tree, Value};
 use crate::import::blender::file::{Record, Version};
 use crate::import::blender::upgrade::drop_dangling_links;
 
@@ -44,6 +44,15 @@ impl Reader {
         }
         self.document = document;
         Ok(())
+    }
+
+    /// The value that an input has in a new node. That of a group comes from its interface.
+    pub(super) fn default_input(&self, node: &Node, identifier: &str) -> Option<Value> {
+        let Some(group) = node.group else { return declarations::default_input(&node.kind, identifier) };
+        let place = self.groups[group.0]?;
+        let file = self.libraries.file(place.file);
+        let inputs = interface(file.blend.datablock(place.index)?).inputs;
+        inputs.iter().find(|input| input.identifier == identifier).map(|input| input.default)
     }
 
     /// Gives group nodes the sockets that their groups have now: a library may have changed since the file was saved.

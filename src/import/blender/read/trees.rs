@@ -56,7 +56,9 @@ impl Reader {
             Some(Link { from, to, muted: link.flag("flag", LINK_MUTED) })
         };
         tree.links = record.list("links").filter_map(link).collect();
-        let tree = animation::apply(tree, &self.curves(file, record), self.document.timeline);
+        let curves = self.curves(file, record);
+        let tree =
+            animation::apply(tree, curves, self.document.timeline, |node, input| self.default_input(node, input));
         self.count_sockets(
             tree.nodes[records.len()..].iter().map(|node| node.inputs.len() + node.outputs.len()).sum(),
         )?;
