@@ -235,6 +235,21 @@ fn a_frame_takes_a_colour_from_its_menu_and_keeps_it_in_a_copy() {
 }
 
 #[test]
+fn a_frame_takes_a_colour_from_the_eyedropper() {
+    let folder = Folder::new();
+    let frame = "[layout.\".notes\".box]\ntext = \"Box\"\nframe = true\nat = [0, 260]\nsize = [200, 90]\n";
+    let mut user = User::editing(&folder, &format!("{CHAIN}\n{frame}"));
+    let beside_the_menu = pos2(3.0, 895.0);
+    let shown = user.screenshot().at(beside_the_menu);
+    user.right_click_at(user.rect("Box").center());
+    user.click("Other Colour");
+    user.click("Eyedropper");
+    user.click_at(beside_the_menu);
+    user.key(Key::Escape);
+    assert_eq!(user.graph().notes()["box"].color.map(|color| color.0), Some(shown));
+}
+
+#[test]
 fn a_portal_replaces_a_wire_and_leaves_the_shader_as_it_was() {
     let folder = Folder::new();
     let mut user = User::editing(&folder, CHAIN);

@@ -1,10 +1,10 @@
 //! The colour of a note or a frame: how it is drawn, and the menu that sets it.
 
 use eframe::egui::containers::menu::{MenuConfig, SubMenuButton};
-use eframe::egui::{Button, Color32, PopupCloseBehavior, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+use eframe::egui::{Button, Color32, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
 use crate::editor::views::theme;
-use crate::editor::views::widgets::{Field, TextPainter};
+use crate::editor::views::widgets::{Field, TextPainter, close_behavior};
 use crate::graph::{Edit, Graph, Note, NoteColor};
 
 const PRESETS: [(&str, NoteColor); 8] = [
@@ -61,7 +61,7 @@ pub fn menu(ui: &mut Ui, graph: &Graph, id: &str) -> Option<Edit> {
             }
         }
     });
-    let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let stays_open = MenuConfig::new().close_behavior(close_behavior(ui.ctx()));
     SubMenuButton::new("Other Colour").config(stays_open).ui(ui, |ui| {
         let painter = TextPainter::new(ui.painter(), 1.0);
         let field =

@@ -13,8 +13,8 @@ mod texture;
 use std::path::Path;
 
 use eframe::egui::{
-    Align2, Id, Popup, PopupCloseBehavior, Rect, RectAlign, Response, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2,
-    vec2,
+    Align2, Context, Id, Popup, PopupCloseBehavior, Rect, RectAlign, Response, Sense, Stroke, Ui, WidgetInfo,
+    WidgetType, pos2, vec2,
 };
 
 use super::theme;
@@ -186,20 +186,18 @@ impl Field<'_> {
     }
 }
 
+/// For a popup that may hold a colour picker. The eyedropper's click lands outside, and must not close it.
+pub fn close_behavior(ctx: &Context) -> PopupCloseBehavior {
+    if eyedropper::is_active(ctx) { PopupCloseBehavior::IgnoreClicks } else { PopupCloseBehavior::CloseOnClickOutside }
+}
+
 /// Opens below its button, or else beside it. Above a parameter it would hide the preview.
 fn popup(button: &Response) -> Popup<'_> {
-    let is_picking = eyedropper::is_active(&button.ctx);
-    Popup::from_toggle_button_response(button)
-        .close_behavior(if is_picking {
-            PopupCloseBehavior::IgnoreClicks
-        } else {
-            PopupCloseBehavior::CloseOnClickOutside
-        })
-        .align_alternatives(&[
-            RectAlign::BOTTOM_END,
-            RectAlign::LEFT_START,
-            RectAlign::LEFT_END,
-            RectAlign::LEFT,
-            RectAlign::TOP_START,
-        ])
+    Popup::from_toggle_button_response(button).close_behavior(close_behavior(&button.ctx)).align_alternatives(&[
+        RectAlign::BOTTOM_END,
+        RectAlign::LEFT_START,
+        RectAlign::LEFT_END,
+        RectAlign::LEFT,
+        RectAlign::TOP_START,
+    ])
 }
