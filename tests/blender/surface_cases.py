@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 from describe import COORDINATES, Input, Node, channels, math, node
+from trees import Group
 
 RED, BLUE, GOLD = (0.6, 0.05, 0.04, 1.0), (0.05, 0.2, 0.7, 1.0), (0.9, 0.6, 0.2, 1.0)
 X, _, Z = channels(COORDINATES["Object"])
@@ -115,6 +116,48 @@ DRAWN = {
     ),
 }
 
+HOLOGRAM = add(CLEAR, emission(RED, 0.5))
+TINTED = node("BsdfTransparent", {"Color": (0.5, 0.5, 0.5, 1)})
+
+# Drawn on a square, in front of a grey backdrop.
+SEE_THROUGH = {
+    "added_twice": surface(add(HOLOGRAM, emission(BLUE, 0.5))),
+    "added_to_black": surface(add(mix(RISING, CLEAR, diffuse(GOLD)), node("Holdout", mute=True))),
+    "added_to_grey": surface(add(TINTED, emission(RED))),
+    "added_to_leaf": surface(add(mix(RIGHT_SIDE, CLEAR, diffuse(GOLD)), emission(BLUE, 0.3))),
+    "both_faded": surface(add(mix(0.7, CLEAR, emission(BLUE)), mix(0.6, CLEAR, diffuse(RED)))),
+    "faded_out": surface(mix(RISING, HOLOGRAM, CLEAR)),
+    "mixed_with_diffuse": surface(mix(RISING, HOLOGRAM, diffuse(BLUE))),
+    "mixed_with_faded": surface(mix(RISING, HOLOGRAM, mix(0.5, CLEAR, diffuse(BLUE)))),
+    "too_clear_until_mixed": surface(mix(0.75, add(HOLOGRAM, HOLOGRAM), emission(BLUE))),
+}
+
+
+def facing_group(group_node: Any) -> None:
+    group = Group("Facing", {}, {"Facing": "Float"})
+    group_node.node_tree = group.gives(group.add("LayerWeight").outputs["Facing"]).tree
+
+
+def rippled(shader: Node, height: Input = RIPPLES) -> dict[str, Input]:
+    return surface(shader, Displacement=node("Displacement", {"Height": height, "Midlevel": -1.0, "Scale": 0.06}))
+
+
+UPWARD = math("MULTIPLY_ADD", channels(node("NewGeometry")["Normal"])[2], 0.5, 0.5)
+WAVES = node("TexWave", {"Scale": 0.5}, bands_direction="Z")["Fac"]
+
+# These read the normal that their displacement tilts. A name ends in the material's displacement method.
+BUMPED = {
+    "fresnel_BUMP": rippled(mix(node("Fresnel", {"IOR": 6.0}), emission(BLUE), emission(GOLD))),
+    "group_DISPLACEMENT": rippled(emission(node("Group", prepare=facing_group))),
+    # A normal map does not.
+    "mapped_BUMP": rippled(node("BsdfDiffuse", {"Normal": node("NormalMap", {"Color": (0.5, 0.5, 1, 1)})})),
+    "reflection_BUMP": rippled(emission(math("MULTIPLY_ADD", channels(COORDINATES["Reflection"])[0], 0.4, 0.5))),
+    "rim_BUMP": rippled(emission(node("LayerWeight")["Facing"])),
+    # The displacement itself reads the mesh's normal, through the same nodes.
+    "shared_BOTH": rippled(emission(math("MULTIPLY", UPWARD, WAVES)), math("MULTIPLY", UPWARD, WAVES)),
+    "snow_BUMP": rippled(diffuse(UPWARD)),
+}
+
 # Of these, the test reads the graphs and the report.
 LISTED = {
     "default": surface(principled()),
@@ -144,6 +187,7 @@ LISTED = {
     "glass": surface(node("BsdfGlass", {"IOR": 1.25}), Volume=node("VolumeAbsorption")),
     "leaf": surface(mix(RIGHT_SIDE, CLEAR, mix(0.25, diffuse(RED), node("BsdfTranslucent")))),
     "flame": surface(mix(RISING, CLEAR, add(CLEAR, emission(GOLD)))),
+    "brightening": surface(add(HOLOGRAM, HOLOGRAM)),
     "pillar": surface(emission(COORDINATES["Generated"])),
     "hair": surface(node("BsdfHair")),
     "toon": surface(math("GREATER_THAN", node("ShaderToRGB", {"Shader": diffuse((1, 1, 1, 1))}), 0.6)),
