@@ -255,7 +255,7 @@ impl Export {
         let folder = &self.source_folder;
         let libraries: Vec<PathBuf> = folder.ancestors().map(|above| above.join(NODES_FOLDER)).collect();
         let is_in_library = |file: &Path| libraries.iter().any(|library| file.starts_with(library));
-        let mut private = allowed.withheld(folder, self.reads.paths());
+        let mut private = allowed.withheld(folder, self.reads.found_paths());
         private.0.retain(|file| !is_in_library(file));
         private
     }

@@ -104,6 +104,12 @@ impl Reads {
             || self.hashes.iter().filter(|(_, hash)| hash.is_some()).any(|(known, _)| is_link_to_it(known))
     }
 
+    /// The paths at which there was a file.
+    #[cfg(feature = "export")]
+    pub(crate) fn found_paths(&self) -> impl Iterator<Item = &Path> {
+        self.hashes.iter().filter(|(_, hash)| hash.is_some()).map(|(path, _)| path.as_path())
+    }
+
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         self.hashes.keys().map(PathBuf::as_path)
     }
