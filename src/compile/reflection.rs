@@ -67,7 +67,12 @@ impl RenderState {
 
     /// Whether it looks right only if the opaque objects are drawn first.
     pub(crate) fn follows_opaque(self) -> bool {
-        self.blends() || !self.writes_depth() || matches!(self.depth_test, DepthTest::Greater | DepthTest::Always)
+        self.blends() || !self.writes_depth() || self.draws_when_hidden()
+    }
+
+    /// Whether its depth test passes behind what is already drawn.
+    pub(crate) fn draws_when_hidden(self) -> bool {
+        matches!(self.depth_test, DepthTest::Greater | DepthTest::Always)
     }
 
     pub(crate) fn writes_depth(self) -> bool {

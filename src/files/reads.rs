@@ -99,13 +99,11 @@ impl Reads {
     /// Whether the file at `path` was recorded, under any of its names.
     pub(crate) fn contains(&self, path: &Path) -> bool {
         let Ok(target) = real(path) else { return false };
-        let is_link_to_it = |known: &PathBuf| real(known).is_ok_and(|known| known == target);
-        self.hashes.contains_key(&target)
-            || self.hashes.iter().filter(|(_, hash)| hash.is_some()).any(|(known, _)| is_link_to_it(known))
+        let is_link_to_it = |known: &Path| real(known).is_ok_and(|known| known == target);
+        self.hashes.contains_key(&target) || self.found_paths().any(is_link_to_it)
     }
 
     /// The paths at which there was a file.
-    #[cfg(feature = "export")]
     pub(crate) fn found_paths(&self) -> impl Iterator<Item = &Path> {
         self.hashes.iter().filter(|(_, hash)| hash.is_some()).map(|(path, _)| path.as_path())
     }

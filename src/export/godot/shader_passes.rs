@@ -1,6 +1,6 @@
 //! An export's shaders: where Godot runs each, with which render modes, and in what order.
 
-use crate::compile::{Blend, Cull, DepthTest, Offset, RenderState, View};
+use crate::compile::{Blend, Cull, DepthTest, Offset, View};
 use crate::diagnostic::Diagnostic;
 use crate::export::drawn::OffscreenPass;
 use crate::export::model::{ExportModel, Pass};
@@ -56,11 +56,7 @@ pub struct ShaderPass<'d> {
 
 /// Whether Godot draws a pass with the transparent materials, after all opaque ones.
 fn is_transparent(pass: &Pass) -> bool {
-    let RenderState { depth_test, .. } = pass.state;
-    pass.state.blends()
-        || !pass.state.writes_depth()
-        || matches!(depth_test, DepthTest::Greater | DepthTest::Always)
-        || pass.code.drawn.iter().any(|drawn| drawn.is_of_scene())
+    pass.state.follows_opaque() || pass.code.drawn.iter().any(|drawn| drawn.is_of_scene())
 }
 
 fn culls(pass: &Pass) -> &'static [&'static str] {

@@ -11,7 +11,6 @@ use super::code::{Access, Dialect, Language};
 use super::lighting::LitSupport;
 use super::model::{ExportModel, Pass, Texture};
 use super::{Exporter, File};
-use crate::compile::DepthTest;
 use crate::diagnostic::{Diagnostic, Subject};
 use crate::graph::{Domain, OUTPUT};
 use crate::library::{LitInput, SceneField, SurfaceField};
@@ -109,7 +108,7 @@ fn refusals_of(pass: &Pass) -> Vec<Diagnostic> {
     let at_vertex =
         pass.code.offsets.iter().map(|offset| pass.subject(offset.port())).chain(pass.code.varying_nodes.clone());
     let mut problems: Vec<Diagnostic> = at_vertex.map(|subject| refused("a vertex stage", subject)).collect();
-    if matches!(pass.state.depth_test, DepthTest::Greater | DepthTest::Always) {
+    if pass.state.draws_when_hidden() {
         problems.push(refused("this depth test", pass.subject("depth_test")));
     }
     if pass.state.writes_depth() == pass.state.blends() {

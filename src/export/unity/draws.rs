@@ -1,6 +1,6 @@
 //! The Unity passes that an export needs, and its render queue.
 
-use crate::compile::{Blend, Cull, DepthTest};
+use crate::compile::{Blend, Cull};
 use crate::export::lighting::Lighting;
 use crate::export::model::{ExportModel, Pass};
 use crate::graph::{Domain, OUTPUT};
@@ -61,7 +61,7 @@ impl Queue {
         let any = |holds: fn(&Pass) -> bool| model.passes.iter().any(holds);
         // The skybox is drawn after opaque objects, over anything that wrote no depth.
         let hides_nothing = any(|pass| pass.state.blends() || !pass.state.writes_depth());
-        let draws_when_hidden = any(|pass| matches!(pass.state.depth_test, DepthTest::Greater | DepthTest::Always));
+        let draws_when_hidden = any(|pass| pass.state.draws_when_hidden());
         // The scene's colour and depth are copied after the skybox.
         if hides_nothing || any(|pass| !pass.code.drawn.is_empty()) || model.domain != Domain::Surface {
             Self::Transparent
