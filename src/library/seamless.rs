@@ -9,6 +9,7 @@ use super::source::{Kind, Token, tokenize};
 
 /// Each jump is another pass over the text, so a longer expression gets no variant.
 const MAX_JUMPS: usize = 64;
+const INTEGER_TYPES: [&str; 8] = ["i32", "u32", "vec2i", "vec3i", "vec4i", "vec2u", "vec3u", "vec4u"];
 
 /// A part of an expression whose value jumps.
 struct Jump {
@@ -35,7 +36,8 @@ enum JumpKind {
 pub fn seamless_body(expression: &str, type_of: impl Fn(&str, &str) -> Option<Type>) -> Option<String> {
     // A comment at the end would swallow the semicolon.
     let end = tokenize(expression).into_iter().rfind(Token::is_code)?.span.end;
-    let mut text = expression[..end].trim_start().to_owned();
+    let is_float = |value: &str| type_of("", value).is_some_and(|ty| Type::WIDTHS.contains(&ty));
+    let mut text = with_casts_truncated(expression[..end].trim_start(), is_float);
     let mut statements = String::new();
     for number in 0..=MAX_JUMPS {
         // The shortest holds no other.
@@ -72,6 +74,21 @@ pub fn seamless_body(expression: &str, type_of: impl Fn(&str, &str) -> Option<Ty
     None
 }
 
+/// Writes `i32(x)` as `i32(trunc(x))`, which is the same value with its jump in floats, where derivatives can be taken.
+fn with_casts_truncated(text: &str, is_float: impl Fn(&str) -> bool) -> String {
+    let tokens: Vec<Token> = tokenize(text).into_iter().filter(Token::is_code).collect();
+    let tokens = Tokens { text, tokens: &tokens };
+    let arguments = (0..tokens.tokens.len()).filter_map(|at| tokens.argument_of(at, &INTEGER_TYPES));
+    let floats = arguments.take(MAX_JUMPS).filter(|argument| is_float(&text[argument.clone()]));
+    let mut insertions = Vec::from_iter(floats.flat_map(|argument| [(argument.start, "(trunc"), (argument.end, ")")]));
+    insertions.sort_unstable();
+    let mut truncated = text.to_owned();
+    for (at, inserted) in insertions.into_iter().rev() {
+        truncated.insert_str(at, inserted);
+    }
+    truncated
+}
+
 fn jumps(text: &str) -> impl Iterator<Item = Jump> {
     let tokens: Vec<Token> = tokenize(text).into_iter().filter(Token::is_code).collect();
     (0..tokens.len()).filter_map(move |at| Tokens { text, tokens: &tokens }.jump_at(at))
@@ -88,17 +105,23 @@ impl Tokens<'_> {
         if word == "%" {
             return self.remainder_at(at);
         }
+        let argument = self.argument_of(at, &["floor", "ceil", "round", "trunc", "fract", "atan2"])?;
+        let span = self.tokens[at].span.start..argument.end;
+        let kind = match word {
+            "fract" => JumpKind::Fraction { argument },
+            "atan2" => JumpKind::Angle,
+            _ => JumpKind::Steps { argument },
+        };
+        Some(Jump { span, kind })
+    }
+
+    /// What a call of one of these functions takes, with its brackets.
+    fn argument_of(&self, at: usize, functions: &[&str]) -> Option<Range<usize>> {
         let is_call = self.tokens.get(at + 1)?.kind == Kind::Mark('(');
-        if !is_call || !matches!(word, "floor" | "ceil" | "round" | "trunc" | "fract" | "atan2") {
+        if !is_call || !functions.contains(&&self.text[self.tokens[at].span.clone()]) {
             return None;
         }
-        let close = at + 2 + self.count_until(at + 2..self.tokens.len(), 1, |_| false);
-        let kind = match word {
-            "fract" => JumpKind::Fraction { argument: self.span(at + 1, close)? },
-            "atan2" => JumpKind::Angle,
-            _ => JumpKind::Steps { argument: self.span(at + 1, close)? },
-        };
-        Some(Jump { span: self.span(at, close)?, kind })
+        self.span(at + 1, at + 2 + self.count_until(at + 2..self.tokens.len(), 1, |_| false))
     }
 
     fn remainder_at(&self, at: usize) -> Option<Jump> {

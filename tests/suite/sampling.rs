@@ -110,6 +110,8 @@ fn no_mip_seam_shows_where_uvs_jump() {
         "pixelate_uv', uv = '@u', count = [0, 3.1]",
         "expression', u = '@u', code = 'fract(u) // repeats'",
         "expression', u = '@u', code = 'vec2f(u.x, floor(u.y * 3.1) / 3.1)'",
+        "expression', u = '@u', code = 'vec2f(u.x, f32(i32(u.y * 3.1)) / 3.1)'",
+        "expression', u = '@u', code = 'vec2f(u.x, f32(u32(vec2i(u * 3.1).y)) / 3.1)'",
         "expression', u = '@u', code = 'vec2f(u.x, 0.1 + 2 * -u.y % 7e-1 * 1.2 + f32(i32(u.x) % 2))'",
         "expression', u = '@u', code = 'vec2f(u.x, fract(atan2(u.y - 0.6, -1) / TAU + round(u.y)))'",
         "expression', u = '@u', code = 'vec2f(u.x, atan2(u.y - 0.6, -1) / TAU)'",
