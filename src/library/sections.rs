@@ -14,21 +14,37 @@ use crate::hashing::FastMap;
 #[derive(Debug, Default)]
 pub struct Specialisations(Mutex<FastMap<Vec<String>, Parsed>>);
 
+const OPENING: &str = "// #if ";
+
+enum Marker<'t> {
+    If(&'t str),
+    End,
+}
+
+impl<'t> Marker<'t> {
+    fn of(line: &'t str) -> Option<Self> {
+        match line.trim() {
+            "// #end" => Some(Self::End),
+            other => other.strip_prefix(OPENING).map(Self::If),
+        }
+    }
+}
+
 /// Each line with the name of its section. A marker's line is given as empty.
 fn lines(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
     text.split_inclusive('\n').scan(None, |section, line| {
-        let marker = line.trim();
-        if marker == "// #end" || marker.starts_with("// #if ") {
-            *section = marker.strip_prefix("// #if ");
-            return Some(("", None));
+        match Marker::of(line) {
+            Some(Marker::If(name)) => *section = Some(name),
+            Some(Marker::End) => *section = None,
+            None => return Some((line, *section)),
         }
-        Some((line, *section))
+        Some(("", None))
     })
 }
 
 /// The section that the end of `text` lies in.
 pub(super) fn open_at_end(text: &str) -> Option<&str> {
-    text.contains("// #if ").then(|| lines(text).last()?.1)?
+    text.contains(OPENING).then(|| lines(text).last()?.1)?
 }
 
 /// Checks the markers of a user's file whose inputs lie in these `sections`.
@@ -36,21 +52,22 @@ pub(super) fn check_markers(text: &Arc<str>, sections: &[&str]) -> Result<(), Di
     let mut open = None;
     let mut start = 0;
     for line in text.split_inclusive('\n') {
-        let marker = line.trim();
         let span = start + line.len() - line.trim_start().len()..start + line.trim_end().len();
         start += line.len();
-        if let Some(name) = marker.strip_prefix("// #if ") {
-            if !sections.contains(&name) {
+        let line = line.trim();
+        match Marker::of(line) {
+            Some(Marker::If(name)) if !sections.contains(&name) => {
                 let problem =
                     Diagnostic::error(format!("no input lies in the section `{name}`, so it would never run"));
                 return Err(problem.choices(name, sections.iter().copied()).at(text, span));
             }
-            open = Some(span);
-        } else if marker == "// #end" {
-            open = None;
-        } else if open.is_some() && ["// #end", "// #el"].iter().any(|start| marker.starts_with(start)) {
-            let problem = Diagnostic::error(format!("`{marker}` is not a marker"));
-            return Err(problem.help("a section ends with `// #end` alone, and has no `else`").at(text, span));
+            Some(Marker::If(_)) => open = Some(span),
+            Some(Marker::End) => open = None,
+            None if open.is_some() && ["// #end", "// #el"].iter().any(|start| line.starts_with(start)) => {
+                let problem = Diagnostic::error(format!("`{line}` is not a marker"));
+                return Err(problem.help("a section ends with `// #end` alone, and has no `else`").at(text, span));
+            }
+            None => {}
         }
     }
     open.map_or(Ok(()), |span| Err(Diagnostic::error("this section has no `// #end`").at(text, span)))
