@@ -139,6 +139,14 @@ pub enum EditError {
     /// The id or the name is in use.
     #[error("the name `{0}` is taken")]
     Taken(String),
+    /// Materials may still set another parameter by this name.
+    #[error("materials may still call `{owner}` `{name}`; to reuse the name, remove it from that one's former names")]
+    FormerName {
+        /// The name that was asked for.
+        name: String,
+        /// The parameter that had it.
+        owner: String,
+    },
     /// The id or the name is not allowed.
     #[error("a name cannot be empty or hold a dot")]
     BadName,
@@ -354,6 +362,9 @@ impl Graph {
             return Ok(Change::Nothing);
         }
         check_name(&to, self.params.contains_key(&to))?;
+        if let Some(owner) = self.former_owner(&to).filter(|owner| *owner != from) {
+            return Err(EditError::FormerName { name: to, owner: owner.clone() });
+        }
         self.rewrite_inputs(|value| {
             matches!(value, Value::Param(used) if used == from).then(|| Value::Param(to.clone()))
         });

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Edit, Graph, Node, Note, OUTPUT, Point, Value, free_name};
+use super::{Edit, Graph, Node, Note, OUTPUT, Param, Point, Value, free_name};
 use crate::files;
 
 impl Graph {
@@ -48,9 +48,11 @@ impl Graph {
             .filter(|(name, param)| self.params.get(*name).is_none_or(|existing| existing.kind != param.kind))
         {
             let free = free_name(name, |free| {
-                self.params.contains_key(free) || (free != name && fragment.params.contains_key(free))
+                self.is_param_name_taken(free) || (free != name && fragment.params.contains_key(free))
             });
-            edits.push(Edit::SetParam { name: free.clone(), param: param.clone() });
+            // No material of this graph knows a pasted parameter by its old names.
+            let param = Param { former_names: Vec::new(), ..param.clone() };
+            edits.push(Edit::SetParam { name: free.clone(), param });
             params.insert(name, free);
         }
         let nodes = || fragment.nodes().map(|(_, node)| node).filter(|node| node.id != OUTPUT);

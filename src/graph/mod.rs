@@ -311,6 +311,17 @@ impl Graph {
         &self.params
     }
 
+    /// Whether a parameter has this name or once had it. A new one that took it would take its overrides too.
+    pub(crate) fn is_param_name_taken(&self, name: &str) -> bool {
+        self.params.contains_key(name) || self.former_owner(name).is_some()
+    }
+
+    /// The parameter that has this among its former names.
+    fn former_owner(&self, name: &str) -> Option<&String> {
+        let mut params = self.params.iter();
+        params.find(|(_, param)| param.former_names.iter().any(|former| former == name)).map(|(owner, _)| owner)
+    }
+
     /// The notes and frames, by id.
     pub fn notes(&self) -> &IndexMap<String, Note> {
         &self.notes

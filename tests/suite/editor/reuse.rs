@@ -97,6 +97,24 @@ fn a_material_is_made_edited_and_reset_and_follows_its_graphs_renames() {
 }
 
 #[test]
+fn a_former_name_is_not_given_to_another_parameter_until_it_is_removed() {
+    let folder = Folder::new();
+    let params = "[params]\nhue = { type = 'color', former_names = ['tint', 'glow'] }\nrim = { type = 'color' }";
+    let mut user = User::editing(&folder, &unlit(params, "'$hue'"));
+    let set = |user: &mut User, param: &str, field: &str, text: &str| {
+        user.click(&format!("Settings of {param}"));
+        user.fill(field, text);
+        user.key(Key::Escape);
+    };
+    set(&mut user, "rim", "Name", "tint");
+    assert_eq!(Vec::from_iter(user.graph().params().keys()), ["hue", "rim"]);
+    set(&mut user, "hue", "Former Names", "glow");
+    set(&mut user, "rim", "Name", "tint");
+    assert_eq!(Vec::from_iter(user.graph().params().keys()), ["hue", "tint"]);
+    assert_eq!(user.saved().at("params/hue/former_names"), "[\"glow\"]");
+}
+
+#[test]
 fn a_gradient_gains_a_stop_and_a_curves_stop_is_dragged() {
     let folder = Folder::new();
     let nodes =

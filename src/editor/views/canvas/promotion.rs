@@ -26,7 +26,7 @@ pub fn propose(graph: &Graph, card: &Card, port: &Port) -> Option<Promotion> {
     Some(Promotion {
         node: card.id.clone(),
         port: port.name.clone(),
-        name: free_name(&name(graph, card, input, &param), |name| graph.params().contains_key(name)),
+        name: free_name(&name(graph, card, input, &param), |name| graph.is_param_name_taken(name)),
         param,
         taken: graph.params().keys().cloned().collect(),
         is_new: true,

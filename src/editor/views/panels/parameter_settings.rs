@@ -37,8 +37,12 @@ pub fn show(ui: &mut Ui, id: Id, document: &Document, name: &str, param: &Param)
         if param.kind == Some(ParamType::Int)
             && let Some(typed) = line(ui, "Dropdown", &param.options.join(", "), "first, second, third")
         {
-            edited.options =
-                typed.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
+            edited.options = split_names(&typed);
+        }
+        if !param.former_names.is_empty()
+            && let Some(typed) = line(ui, "Former Names", &param.former_names.join(", "), "")
+        {
+            edited.former_names = split_names(&typed);
         }
         if matches!(param.kind, Some(ParamType::Float | ParamType::Int)) && param.options.is_empty() {
             range_row(ui, id, &mut edited.range);
@@ -63,6 +67,10 @@ pub fn show(ui: &mut Ui, id: Id, document: &Document, name: &str, param: &Param)
         edits.extend(renamed.map(|to| Edit::RenameParam { from: name.to_owned(), to }));
     }
     edits
+}
+
+fn split_names(list: &str) -> Vec<String> {
+    list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }
 
 /// A grid row that turns a range on and edits its ends.

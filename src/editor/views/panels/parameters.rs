@@ -49,17 +49,15 @@ impl List<'_> {
     fn add_menu(&mut self, ui: &mut Ui) {
         for kind in ParamType::ALL.into_iter().filter(|&kind| kind != ParamType::Any || self.graph.is_subgraph()) {
             if ui.button(title_of(kind.name())).clicked() {
-                let name = free_name(kind.name(), |name| self.graph.params().contains_key(name));
+                let name = free_name(kind.name(), |name| self.graph.is_param_name_taken(name));
                 self.edits.push(Edit::SetParam { name, param: Param::new(kind, kind.fallback()) });
             }
         }
         if ui.button("Dropdown").clicked() {
             let mut param = Param::new(ParamType::Int, 0.0);
             param.options = vec!["first".to_owned(), "second".to_owned()];
-            self.edits.push(Edit::SetParam {
-                name: free_name("choice", |name| self.graph.params().contains_key(name)),
-                param,
-            });
+            self.edits
+                .push(Edit::SetParam { name: free_name("choice", |name| self.graph.is_param_name_taken(name)), param });
         }
     }
 
