@@ -73,10 +73,13 @@ pub fn encode_image(image: &DynamicImage, path: &Path) -> Result<Vec<u8>, Diagno
 
 fn premultiplied([r, g, b, a]: [f32; 4]) -> [f32; 4] {
     let opacity = a.clamp(0.0, 1.0);
-    [r * opacity, g * opacity, b * opacity, a]
+    let is_only_light = a > 0.0 && a <= Picture::ADDED_LIGHT_ALPHA;
+    [r * opacity, g * opacity, b * opacity, if is_only_light { 0.0 } else { a }]
 }
 
 impl Picture {
+    /// The alpha of light that hides nothing. With 0, straight alpha would lose its colour.
+    pub(crate) const ADDED_LIGHT_ALPHA: f32 = 1.0 / (1 << 20) as f32;
     /// Fewer pixels than this are not worth giving to another thread.
     pub(crate) const PIXELS_PER_TASK: usize = 1 << 16;
 

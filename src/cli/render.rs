@@ -156,7 +156,9 @@ impl Renderer<'_> {
                 Err(problem) => problems.push(problem),
             }
         }
-        let shot = Shot { inspected, ..self.shot.clone() };
+        let path = files::absolute(&destination.path);
+        let format = PictureFormat::of(&path)?;
+        let shot = Shot { inspected, keeps_alpha: format == PictureFormat::Exr, ..self.shot.clone() };
         let build = Build::of(graph, library);
         let ready = build.graph.as_ref().zip(build.shader.as_ref()).filter(|_| problems.is_empty());
         let mut opened = None;
@@ -183,8 +185,7 @@ impl Renderer<'_> {
         warnings.extend(recorder.gpu_scene.loaded_scene.warnings());
         let color_space = options.settings.color_space().unwrap_or(ColorSpace::Srgb);
         let encoding = Encoding { color_space, sixteen_bit: options.settings.is_sixteen_bit() };
-        let path = files::absolute(&destination.path);
-        let recording = Recording { recorder, shot, inputs, format: PictureFormat::of(&path)?, encoding };
+        let recording = Recording { recorder, shot, inputs, format, encoding };
         let output = if options.sequence.is_wanted() {
             Output::Frames(Box::new(recording))
         } else {

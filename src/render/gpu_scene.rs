@@ -150,6 +150,9 @@ pub struct FrameParams {
     pub jitter: Vec2,
     /// A pass's texture and a mip level, to show instead of the picture.
     pub inspected: Option<TextureLevel>,
+    /// For a picture that is saved with premultiplied alpha, as an EXR is. Otherwise `blend = "premultiplied"` raises
+    /// alpha to the brightness of the light that it adds, which straight alpha could not show.
+    pub keeps_alpha: bool,
 }
 
 /// One mip level of a texture that is drawn during a frame.
@@ -164,7 +167,15 @@ pub struct TextureLevel {
 impl FrameParams {
     /// Time 0, under the default light.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, lights: Vec::new(), time: 0.0, pass_scale: 1.0, jitter: Vec2::ZERO, inspected: None }
+        Self {
+            camera,
+            lights: Vec::new(),
+            time: 0.0,
+            pass_scale: 1.0,
+            jitter: Vec2::ZERO,
+            inspected: None,
+            keeps_alpha: false,
+        }
     }
 }
 

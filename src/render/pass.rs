@@ -8,8 +8,8 @@ use super::gpu::attachment;
 use super::program::TargetFormat;
 use super::shadows;
 use super::{Camera, Destination, Gpu, GpuMesh, Light, Material, RenderTarget, Strip, ViewProjection};
-use crate::compile::Blend;
-use crate::compile::{MATERIAL_GROUP, SCENE_GROUP};
+use crate::assets::Picture;
+use crate::compile::{Blend, MATERIAL_GROUP, SCENE_GROUP};
 use crate::diagnostic::Diagnostic;
 use crate::graph::RenderTexture;
 use crate::graph::scene::MAX_LIGHTS;
@@ -182,18 +182,21 @@ pub(super) struct Attachments {
     pub is_premultiplied: bool,
     /// Set where anything has the blend mode `premultiplied`, whose colour may be brighter than its alpha.
     pub has_added_light: bool,
+    /// See [`FrameParams::keeps_alpha`](super::FrameParams::keeps_alpha).
+    pub keeps_alpha: bool,
     /// Set if the textures hold only this part of the picture.
     pub strip: Option<Strip>,
 }
 
 impl Attachments {
     pub fn new(color: Option<TextureView>, depth: Option<TextureView>, size: UVec2) -> Self {
-        Self { color, depth, size, is_premultiplied: false, has_added_light: false, strip: None }
+        Self { color, depth, size, is_premultiplied: false, has_added_light: false, keeps_alpha: false, strip: None }
     }
 
     /// The uniform of [`Filter::Resolve`].
     pub fn resolve_settings(&self) -> [f32; 4] {
-        [self.is_premultiplied, self.has_added_light, false, false].map(f32::from)
+        let raised_alpha = if self.keeps_alpha { Picture::ADDED_LIGHT_ALPHA } else { 1.0 };
+        [f32::from(self.is_premultiplied), if self.has_added_light { raised_alpha } else { 0.0 }, 0.0, 0.0]
     }
 }
 

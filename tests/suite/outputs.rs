@@ -180,6 +180,26 @@ fn a_premultiplied_colour_is_baked_to_an_exr_as_it_is() {
 }
 
 #[test]
+fn an_exr_holds_added_light_with_its_own_alpha_and_compare_sees_both() {
+    let folder = Folder::new();
+    let write = |red: f32, alpha: f32| {
+        let keys = format!("color = [{red}, 0.5, 0]; alpha = {alpha}; blend = 'premultiplied'");
+        folder.write("g.graph.toml", output("", "unlit", &keys));
+    };
+    let shot = "--mesh quad --ortho --size 16x16";
+    for alpha in [0.25, 0.0] {
+        write(2.0, alpha);
+        folder.run(&format!("render g.graph.toml {shot} --quality high -o g.exr")).ok();
+        let pixel = glam::Vec4::from(image::open(folder.path("g.exr")).unwrap().into_rgba32f()[(8, 8)].0);
+        assert!(pixel.abs_diff_eq([2.0, 0.5, 0.0, alpha].into(), 1e-4) && pixel.w == alpha, "{pixel}");
+    }
+    for (red, alpha, status) in [(2.0, 0.0, 0), (2.0, 0.25, 1), (0.7, 0.0, 1)] {
+        write(red, alpha);
+        folder.run(&format!("compare g.graph.toml g.exr {shot} --quality high")).exits(status, &[]);
+    }
+}
+
+#[test]
 fn what_depends_on_the_depth_of_opaque_objects_is_drawn_after_them() {
     let folder = Folder::new();
     folder.write("wall.graph.toml", output("", "unlit", "color = [0, 0, 1]"));

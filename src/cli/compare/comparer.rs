@@ -108,7 +108,7 @@ impl<'c> Comparer<'c> {
         let own_depth = if self.options.settings.is_sixteen_bit() { Depth::Sixteen } else { Depth::Eight };
         let depth = reference.map_or(own_depth, Pixels::depth);
         let size = if self.shot.matcap { UVec2::splat(size.min_element()) } else { size };
-        let shot = Shot { size, ..self.shot.clone() };
+        let shot = Shot { size, keeps_alpha: depth == Depth::Float, ..self.shot.clone() };
 
         let mut graphs = [None, None];
         for (index, side) in pair.sides.iter().enumerate() {

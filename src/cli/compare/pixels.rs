@@ -62,14 +62,19 @@ impl Pixels {
         let shown = |pixel: &image::Rgba<f32>| {
             let pixel = Vec4::from_array(pixel.0.map(|value| if value.is_nan() { 0.0 } else { value }));
             let alpha = pixel.w.clamp(0.0, 1.0);
-            let color = if is_float { self.encoded(pixel.truncate(), alpha) } else { pixel.truncate() };
-            (color * alpha).extend(alpha)
+            if !is_float {
+                return (pixel.truncate() * alpha).extend(alpha);
+            }
+            let light =
+                if self.storage == Storage::Premultiplied { pixel.truncate() } else { pixel.truncate() * alpha };
+            // Floats can hold light that is brighter than its alpha, even where that is 0.
+            let weight = if self.is_high_range { alpha.max(light.max_element().min(1.0)) } else { alpha };
+            (self.encoded(if weight > 0.0 { light / weight } else { Vec3::ZERO }) * weight).extend(alpha)
         };
         stored.pixels().map(shown).collect()
     }
 
-    fn encoded(&self, color: Vec3, alpha: f32) -> Vec3 {
-        let color = if self.storage == Storage::Premultiplied && alpha > 0.0 { color / alpha } else { color };
+    fn encoded(&self, color: Vec3) -> Vec3 {
         let limits = if self.is_high_range { [f32::MIN, f32::MAX] } else { [0.0, 1.0] };
         let is_srgb = self.color_space == ColorSpace::Srgb && self.storage != Storage::EncodedFloats;
         color.map(|value| {

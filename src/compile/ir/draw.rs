@@ -82,6 +82,16 @@ pub fn result_args(analysis: &Analysis, Probe { node, output }: Probe) -> Vec<Ar
     args
 }
 
+/// [`result_args`] for a thumbnail. That has straight alpha, which would hide a premultiplied colour.
+pub fn probe_args(analysis: &Analysis, probe: Probe) -> Vec<Arg> {
+    let mut args = result_args(analysis, probe);
+    let drawn = analysis.node(probe.node).filter(|typed| typed.def.is_drawn());
+    if drawn.is_some_and(|typed| render_state(typed).blend == Blend::Premultiplied) {
+        args.truncate(1);
+    }
+    args
+}
+
 /// The input named `alpha`, and the cutoff where that counts.
 pub fn opacity_args(typed: &Typed, alpha: &str) -> Vec<Arg> {
     let names = [alpha].into_iter().chain((typed.option("blend") == Some("clip")).then_some("cutoff"));

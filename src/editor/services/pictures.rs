@@ -58,7 +58,7 @@ pub fn write(services: &Services, job: PictureJob, chosen: PathBuf) {
     let PictureJob { source, graph, mut inputs } = job;
     let work = move || -> Result<Reply, Diagnostic> {
         let path = if chosen.extension().is_some() { chosen.clone() } else { chosen.with_extension("png") };
-        PictureFormat::of(&path)?;
+        let keeps_alpha = PictureFormat::of(&path)? == PictureFormat::Exr;
         if path != chosen && path.exists() {
             return Err(Diagnostic::error(format!("`{}` already exists", files::shown(&path)))
                 .help("give its whole name to replace it"));
@@ -69,12 +69,13 @@ pub fn write(services: &Services, job: PictureJob, chosen: PathBuf) {
             PictureSource::Preview(capture) => {
                 let PreviewCapture { gpu_scene, frame_params, size, quality } = *capture;
                 Recorder::new(&gpu, gpu_scene, size, quality)?
-                    .picture(&frame_params)?
+                    .picture(&FrameParams { keeps_alpha, ..frame_params })?
                     .save(&path, Encoding::default())?;
                 Vec::new()
             }
             PictureSource::Matcap(MatcapSettings { side, sixteen_bit }) => {
-                let shot = Shot { size: UVec2::splat(side), matcap: true, quality: Quality::High, ..Shot::default() };
+                let size = UVec2::splat(side);
+                let shot = Shot { size, matcap: true, quality: Quality::High, keeps_alpha, ..Shot::default() };
                 let picture = studio.render(&graph, &library, &shot).map_err(Problems::into_first_error)?;
                 picture.save(&path, Encoding { sixteen_bit, ..Encoding::default() })?;
                 picture.nan_warning().into_iter().collect()

@@ -32,6 +32,8 @@ pub struct Shot {
     pub quality: Quality,
     /// A pass's texture and its mip level, to show in place of the final picture.
     pub inspected: Option<TextureLevel>,
+    /// Whether the picture is for an EXR: see [`FrameParams::keeps_alpha`].
+    pub keeps_alpha: bool,
 }
 
 impl Default for Shot {
@@ -46,6 +48,7 @@ impl Default for Shot {
             time: None,
             quality,
             inspected: None,
+            keeps_alpha: false,
         }
     }
 }
@@ -58,6 +61,7 @@ impl Shot {
             time: self.time.or(loaded_scene.scene.time.map(|time| time as f32)).unwrap_or(0.0),
             pass_scale: self.quality.scale(),
             inspected: self.inspected.clone(),
+            keeps_alpha: self.keeps_alpha,
             ..FrameParams::new(Camera::of(loaded_scene, self.orthographic || self.matcap))
         }
     }

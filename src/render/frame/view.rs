@@ -39,7 +39,8 @@ impl<'f> Frame<'f> {
             previous,
         };
         self.draw_view(&mut view_pass, self.gpu_scene.screen_draws(), true)?;
-        self.resolve(&view_pass, &self.target.pixels);
+        let attachments = Attachments { keeps_alpha: self.frame_params.keeps_alpha, ..view_pass.attachments.clone() };
+        self.resolve(&ViewPass { attachments, ..view_pass }, &self.target.pixels);
         // Passes that no draw has read are drawn last, so that they can be inspected.
         let is_pending = |(material_index, material_pass): (usize, &MaterialPass)| {
             material_pass.desc.phase == RenderPhase::Screen

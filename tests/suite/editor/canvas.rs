@@ -324,6 +324,15 @@ fn the_view_pans_zooms_frames_and_finds_without_touching_the_file() {
 }
 
 #[test]
+fn an_output_that_only_adds_light_has_a_thumbnail() {
+    let folder = Folder::new();
+    let graph = unlit("", "\"#c86432\"") + "\nalpha = 0\nblend = 'premultiplied'";
+    let mut user = User::editing(&folder, &graph);
+    let above_ports = user.node(".output").with_max_y(user.socket(".output.color", false).y - 12.0);
+    assert!(user.screenshot().count(above_ports, |pixel| pixel == [200, 100, 50]) > 3000);
+}
+
+#[test]
 fn thumbnails_are_live_and_any_output_goes_to_the_preview() {
     let folder = Folder::new();
     let body = "[nodes.paint]\ntype = \"color\"\nvalue = \"#c86432\"\n[nodes.parts]\ntype = \"split\"\nx = \"@paint\"";

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use petgraph::visit::NodeIndexable;
 
-use super::draw::DrawDesc;
+use super::draw::{DrawDesc, probe_args};
 use super::images::ImageRef;
 use super::liveness::{LiveNode, Liveness, OutputSet, results_in};
 use super::*;
@@ -106,7 +106,7 @@ impl Program {
 
     /// A live shader that shows any of several outputs. One that has an error, or carries a matrix, draws nothing.
     pub fn of_probes(graph: &Graph, analysis: &Analysis, probes: &[Probe]) -> Self {
-        let args: Vec<Vec<Arg>> = probes.iter().map(|&probe| result_args(analysis, probe)).collect();
+        let args: Vec<Vec<Arg>> = probes.iter().map(|&probe| probe_args(analysis, probe)).collect();
         let mut lowering = Lowering::new(graph, analysis, Mode::Live);
         let mut scope = lowering.open_entry(ExecutionStage::Fragment, args.iter().flatten());
         let colors = args.iter().map(|args| lowering.color(&mut scope, args)).collect();
