@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::claim::ClaimedFile;
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, Reads};
+use crate::files::Reads;
 use crate::outputs::{FileContents, OutputBatch, OutputFile, Owner, Rename, Sharing, WriteError};
 
 /// An export's files, generated for one output folder and ready to write.
@@ -59,7 +59,7 @@ impl PlacedExport {
 
     pub(super) fn claimed_files(&self) -> Vec<ClaimedFile> {
         let claimed = self.files.iter().map(|(name, bytes)| ClaimedFile {
-            path: files::absolute(&self.folder.join(name)),
+            path: self.folder.join(name),
             hash: bytes.content_hash().to_owned(),
             is_borrowed: self.sharing_of(name).is_borrowed,
         });

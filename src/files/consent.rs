@@ -29,7 +29,8 @@ impl AllowedFolders {
     pub fn withheld<'p>(&self, folder: &Path, files: impl IntoIterator<Item = &'p Path>) -> PrivateFiles {
         let is_allowed = |file: &PathBuf| self.0.iter().any(|allowed| file.starts_with(allowed));
         let files = files.into_iter().filter_map(|file| real(file).ok());
-        PrivateFiles(files.filter(|file| !is_allowed(file) && !shares_project(folder, file)).collect())
+        let folder = absolute(folder);
+        PrivateFiles(files.filter(|file| !is_allowed(file) && !shares_resolved_project(&folder, file)).collect())
     }
 }
 
@@ -55,11 +56,13 @@ impl PrivateFiles {
 /// Whether a file is beside a graph in `folder`, or shares an ancestor with it other than the home folder, a
 /// drive's root or a folder above those.
 pub fn shares_project(folder: &Path, file: &Path) -> bool {
-    let folder = absolute(folder);
-    let file = real(file).unwrap_or_else(|_| absolute(file));
-    let home = std::env::home_dir().map(|home| absolute(&home));
-    let is_project = |shared: &Path| !is_drive_root(shared) && !home.iter().any(|home| home.starts_with(shared));
-    folder_of(&file) == folder || folder.ancestors().find(|above| file.starts_with(above)).is_some_and(is_project)
+    shares_resolved_project(&absolute(folder), &real(file).unwrap_or_else(|_| absolute(file)))
+}
+
+fn shares_resolved_project(folder: &Path, file: &Path) -> bool {
+    let holds_home = |shared: &Path| std::env::home_dir().is_some_and(|home| absolute(&home).starts_with(shared));
+    let is_project = |shared: &Path| !is_drive_root(shared) && !holds_home(shared);
+    folder_of(file) == folder || folder.ancestors().find(|above| file.starts_with(above)).is_some_and(is_project)
 }
 
 /// Whether `folder` is the root of a drive, or a folder above a mount point.

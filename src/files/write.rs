@@ -78,8 +78,14 @@ pub fn write_if_changed(path: &Path, bytes: &[u8]) -> io::Result<bool> {
 /// Fails if a link leads `path` out of `folder`.
 /// Use it for paths that the user did not name, as a downloaded folder can contain links.
 pub fn require_within(folder: &Path, path: &Path) -> Result<(), Diagnostic> {
-    if target(path).starts_with(target(folder)) {
-        return Ok(());
+    target_within(&target(folder), path).map(drop)
+}
+
+/// The [`target`] of `path`, if it lies below `folder`, whose links are resolved.
+fn target_within(folder: &Path, path: &Path) -> Result<PathBuf, Diagnostic> {
+    let target = target(path);
+    if target.starts_with(folder) {
+        return Ok(target);
     }
     let message = format!("`{}` leads out of `{}` through a link", shown(path), shown(folder));
     Err(Diagnostic::error(message).help("remove the link, or name the folder that it leads to"))
@@ -92,11 +98,15 @@ impl StagedFiles {
     /// Stages the files. Fails unless all lie below `folder`.
     #[cfg(feature = "embed")]
     pub fn within<'b>(folder: &Path, files: impl IntoIterator<Item = (PathBuf, &'b [u8])>) -> Result<Self, Diagnostic> {
-        let files: Vec<(PathBuf, &[u8])> = files.into_iter().collect();
-        for (path, _) in &files {
-            require_within(folder, path)?;
+        struct Planned<'b> {
+            path: PathBuf,
+            target: PathBuf,
+            bytes: &'b [u8],
         }
-        let stage = |(path, bytes): &(PathBuf, &[u8])| match Staged::new(target(path), bytes) {
+        let folder = target(folder);
+        let plan = |(path, bytes): (PathBuf, _)| Ok(Planned { target: target_within(&folder, &path)?, path, bytes });
+        let files: Vec<Planned<'b>> = files.into_iter().map(plan).collect::<Result<_, Diagnostic>>()?;
+        let stage = |Planned { path, target, bytes }: &Planned<'_>| match Staged::new(target.clone(), bytes) {
             Ok(staged) => Ok((path.clone(), staged)),
             Err(error) => Err(Diagnostic::unwritable(path, &error)),
         };

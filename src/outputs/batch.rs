@@ -78,7 +78,9 @@ impl OutputBatch {
         let mut plans = Vec::new();
         let mut conflicts = Vec::new();
         for output in outputs {
-            let path = files::absolute(&output.path);
+            // The materials of a graph each add its shader and images, whose paths are then resolved already.
+            let path =
+                if self.known(&output.path).is_some() { output.path.clone() } else { files::absolute(&output.path) };
             let occupant = self.occupant(&path)?;
             let is_unchanged = output.sharing.recipe.is_some() && occupant.bytes.as_ref() == Some(&output.bytes);
             let unchanged = is_unchanged.then(|| (path.clone(), output.bytes.clone()));
@@ -184,9 +186,16 @@ impl OutputBatch {
         self.manifests.entry(folder.to_owned()).or_insert_with(|| Manifest::load(folder))
     }
 
+    /// What a file that was added before holds, or is going to.
+    fn known(&self, path: &Path) -> Option<&FileContents> {
+        self.pending.get(path).or_else(|| self.unchanged.get(path))
+    }
+
     fn occupant(&mut self, path: &Path) -> Result<Occupant<'_>, Diagnostic> {
-        files::require_within(&self.root, path)?;
-        let known = self.pending.get(path).or_else(|| self.unchanged.get(path)).cloned();
+        let known = self.known(path).cloned();
+        if known.is_none() {
+            files::require_within(&self.root, path)?;
+        }
         let bytes = match known.map_or_else(|| files::read_regular(path).map(FileContents::from), Ok) {
             Ok(bytes) => Some(bytes),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
