@@ -70,38 +70,6 @@ fn direct(layers: Layers, lit: Surface) -> vec3f {
     return light * lit.light_color * lit.light_attenuation;
 }
 
-struct Bounces {
-    first: vec3f,
-    later: vec3f,
-}
-
-// What a specular layer reflects of an even environment: Karis's fit of the first bounce, and
-// Fdez-Aguera's sum of the later ones.
-fn reflectance(f0: vec3f, f90: f32, n_dot_v: f32, roughness: f32) -> Bounces {
-    let r = roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
-    let fit = vec2f(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * n_dot_v)) * r.x + r.y) + r.zw;
-    let first = f0 * fit.x + f90 * max(fit.y, 0.0);
-    let lost = saturate(1.0 - fit.x - max(fit.y, 0.0));
-    let average = f0 + (f90 - f0) / 21.0;
-    return Bounces(first, first * average * lost / (1.0 - average * lost));
-}
-
-// #if transmission
-// What has been drawn at a world position, blurred. Four samples hide the texels of a small mip level.
-fn seen_at(scene: Scene, behind: texture_2d<f32>, state: sampler, position: vec3f, blur: f32) -> vec4f {
-    let size = vec2f(textureDimensions(behind, 0));
-    let level = blur * log2(max(size.x, size.y));
-    let reach = 0.5 * (exp2(level) - 1.0) / size;
-    let uv = screen_uv(scene, position);
-    var sum = vec4f(0.0);
-    for (var corner = 0; corner < 4; corner++) {
-        let offset = vec2f(f32(corner % 2), f32(corner / 2)) - 0.5;
-        sum += textureSampleLevel(behind, state, uv + reach * offset, max(level - 0.5, 0.0));
-    }
-    return sum / 4.0;
-}
-// #end
-
 /// glTF's material model, under the scene's lights and an environment. A lobe whose inputs are all left out is not in the shader.
 /// @synonyms lit, standard, principled, physically based
 fn node(
@@ -231,8 +199,7 @@ fn node(
     var mirror_normal = n;
     var refraction = 1.5;
     // #if specular
-    // glTF's 0 stands for infinity.
-    refraction = select(clamp(ior, 1.0, 1e4), 1e4, ior == 0.0);
+    refraction = gltf_ior(ior);
     layers.f90 = saturate(specular);
     layers.f0 = saturate(head_on_reflectance(vec3f(refraction), 1.0) * specular_color) * layers.f90;
     // #end
@@ -274,8 +241,8 @@ fn node(
     let around = environment_light(environment, state, n, 1.0, environment_angle);
     // On a smooth surface the later bounces stay near the mirror direction, or a sun would haze it all over.
     let scattered = mix(mirrored, around, rough * rough);
-    let of_metal = reflectance(layers.base, 1.0, layers.n_dot_v, rough);
-    let of_dielectric = reflectance(layers.f0, layers.f90, layers.n_dot_v, rough);
+    let of_metal = specular_bounces(layers.base, 1.0, layers.n_dot_v, rough);
+    let of_dielectric = specular_bounces(layers.f0, layers.f90, layers.n_dot_v, rough);
     var metal = of_metal.first * mirrored + of_metal.later * scattered;
     var dielectric = of_dielectric.first * mirrored + of_dielectric.later * scattered;
     // The share of light that passes the reflecting layers.
@@ -303,15 +270,10 @@ fn node(
     // What is already drawn has been tone mapped, so it is added afterwards.
     var drawn = vec3f(0.0);
     // #if transmission
-    let ray = select(-v, refract(-v, n, 1.0 / refraction), thickness > 0.0);
-    let scale = vec3f(length(scene.object_to_world[0].xyz), length(scene.object_to_world[1].xyz), length(scene.object_to_world[2].xyz));
-    let path = ray * clamp(thickness, 0.0, 1e9) * scale;
-    let depth = select(0.0, length(path) / max(attenuation_distance, 1e-9), attenuation_distance > 0.0);
-    let passing = entering * layers.base * saturate(transmission) * pow(clamp(attenuation_color, vec3f(1e-9), vec3f(1.0)), vec3f(depth));
-    let blur = rough * saturate(2.0 * refraction - 2.0);
-    let seen = seen_at(scene, behind, state, surface.position + path, blur);
-    ambient += passing * (1.0 - saturate(seen.a)) * environment_light(environment, state, ray, blur, environment_angle);
-    drawn = passing * seen.rgb;
+    let through = transmitted(scene, behind, state, surface.position, v, n, refraction, rough, thickness, attenuation_color, attenuation_distance);
+    let passing = entering * layers.base * saturate(transmission) * through.tint;
+    ambient += passing * (1.0 - saturate(through.seen.a)) * environment_light(environment, state, through.ray, through.blur, environment_angle);
+    drawn = passing * through.seen.rgb;
     // #end
 
     let sum = light + ambient * environment_strength * saturate(occlusion) + glow;

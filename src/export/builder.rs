@@ -9,7 +9,7 @@ use super::drawn::OffscreenPass;
 use super::extents::SceneExtents;
 use super::lighting::{Lighting, PER_LIGHT, PassInputs};
 use super::model::{ExportModel, Pass, Uniform};
-use super::{Engine, preview_only};
+use super::{Engine, preview_only, transmission};
 use crate::assets::Slot;
 use crate::compile::slot_variants::{AlphaMode, edited};
 use crate::compile::{Analysis, Compilation, Cull, Field, Mode, PassDesc, Program, Shader, ShaderSource, Typed, View};
@@ -106,6 +106,8 @@ impl Translation<'_> {
         let mut problems = compilation.problems.clone();
         let edits = self.edits(graph, compilation, &mut problems);
         let changed = Some(edits).filter(|edits| !edits.is_empty()).and_then(|edits| edited(graph, &edits));
+        // It comes second, since a slot that has no glass has lost that lobe by now.
+        let changed = self.with_glass(changed.as_ref().unwrap_or(graph), compilation).or(changed);
         let recompiled = changed.as_ref().map(|changed| Compilation::of(changed, self.library, Mode::Baked));
         if let Some(recompiled) = &recompiled {
             problems.extend(recompiled.problems.iter().filter(|problem| problem.is_error()).cloned());
@@ -115,6 +117,13 @@ impl Translation<'_> {
             ModelBuilder { graph: changed.as_ref().unwrap_or(graph), analysis, to: self, loads_images, problems };
         let model = shader.as_ref().and_then(|shader| builder.model(shader, reads));
         TranslatedShader { model, problems: builder.problems }
+    }
+
+    /// `graph` is that of `compilation`, or an edited copy.
+    fn with_glass(self, graph: &Graph, compilation: &Compilation) -> Option<Graph> {
+        compilation.shader.as_ref()?;
+        let output = compilation.analysis.node(graph.index_of(OUTPUT)?)?;
+        edited(graph, &transmission::edits(graph, output, self.dialect)?)
     }
 
     /// How the exported graph differs from the one that the preview draws.

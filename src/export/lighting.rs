@@ -18,10 +18,12 @@ pub enum Lighting {
     Custom,
 }
 
-/// What an engine does with an input of `lit`. Giving any but the first kind is reported.
+/// What an engine does with an input of `lit`. Giving any but the first two kinds is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LitSupport {
     Given,
+    /// Worked out by the shader, and given as emission: see [`super::transmission`].
+    Emitted,
     /// With what the engine does instead.
     Nearest(&'static str),
     Ignored,
@@ -30,7 +32,6 @@ pub enum LitSupport {
 }
 
 impl LitSupport {
-    pub const NO_TRANSMISSION: Self = Self::Refused("for thin glass, use `alpha` with `blend = \"blend\"`");
     pub const NO_LOBE: Self = Self::Refused("leave it out, or build the look in a `custom_lit` output");
     pub const NO_UNLIT: Self = Self::Refused("leave it out, or use the `unlit` output");
 }
@@ -105,7 +106,7 @@ impl PassInputs {
             let lobe = port.section.as_deref().unwrap_or(input.name());
             let problem = match support {
                 _ if graph.input(id, input.name()).is_none() => continue,
-                LitSupport::Given => continue,
+                LitSupport::Given | LitSupport::Emitted => continue,
                 LitSupport::Nearest(instead) => Diagnostic::error(format!("{title} {instead}")).into_warning(),
                 LitSupport::Ignored => {
                     Diagnostic::error(format!("{title} lights the surface in its own way, without this")).into_warning()
@@ -129,7 +130,7 @@ pub const DIELECTRIC_F0: &str =
 /// An `MsSceneLight` that is off, in GLSL.
 pub const NO_LIGHT: &str = "MsSceneLight(vec3(0.0), 0.0, vec3(0.0), 1.0, vec3(0.0), 0.0)";
 
-fn is_default(typed: &Typed, input: usize) -> bool {
+pub fn is_default(typed: &Typed, input: usize) -> bool {
     let default = typed.def.inputs[input].default_channels();
     typed.args[input].as_ref().is_some_and(|arg| matches!(arg.source, Source::Literal { channels, .. } if default.is_some_and(|default| default[..3] == channels[..3])))
 }

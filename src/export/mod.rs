@@ -27,6 +27,7 @@ mod shader_export;
 mod slots;
 mod texels;
 mod three;
+mod transmission;
 mod unity;
 
 use std::collections::BTreeMap;

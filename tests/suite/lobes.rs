@@ -233,7 +233,7 @@ fn an_engine_without_a_lobe_names_it() {
     let folder = Folder::new();
     cases::export(&lit(&folder, "transmission = 0, sheen_color = 0"), "test", Engine::Unity);
     for (engine, input, lobe) in [
-        (Engine::Godot, "transmission = 1", "transmission"),
+        (Engine::Painter, "transmission = 1", "transmission"),
         (Engine::Godot, "iridescence = 1", "iridescence"),
         (Engine::Unity, "sheen_color = 1", "sheen"),
         (Engine::Unity, "anisotropy = 1", "anisotropy"),

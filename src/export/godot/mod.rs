@@ -111,10 +111,10 @@ impl Dialect for Godot {
                 LitSupport::Nearest("has no sheen, so this becomes its Rim, which has the surface's own colour")
             }
             ClearcoatNormal | SheenRoughness => LitSupport::Ignored,
-            Transmission | Thickness | AttenuationColor | AttenuationDistance => LitSupport::NO_TRANSMISSION,
+            Transmission | Thickness | AttenuationColor | AttenuationDistance | Behind => LitSupport::Emitted,
             Iridescence | IridescenceIor | IridescenceThickness => LitSupport::NO_LOBE,
             Unlit => LitSupport::NO_UNLIT,
-            Shadow | Behind | Environment | EnvironmentStrength | EnvironmentAngle | ToneMap => LitSupport::Ignored,
+            Shadow | Environment | EnvironmentStrength | EnvironmentAngle | ToneMap => LitSupport::Ignored,
         }
     }
 

@@ -67,7 +67,9 @@ impl Dialect for Painter {
         match input {
             Metallic | Roughness | Normal | Occlusion | Emission => LitSupport::Given,
             Specular | SpecularColor | Ior => LitSupport::Given,
-            Transmission | Thickness | AttenuationColor | AttenuationDistance => LitSupport::NO_TRANSMISSION,
+            Transmission | Thickness | AttenuationColor | AttenuationDistance => {
+                LitSupport::Refused("for thin glass, use `alpha` with `blend = \"blend\"`")
+            }
             Clearcoat | ClearcoatRoughness | ClearcoatNormal | SheenColor | SheenRoughness => LitSupport::NO_LOBE,
             Anisotropy | AnisotropyDirection | AnisotropyRotation => LitSupport::NO_LOBE,
             Iridescence | IridescenceIor | IridescenceThickness => LitSupport::NO_LOBE,

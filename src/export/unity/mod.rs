@@ -111,11 +111,11 @@ impl Dialect for Unity {
             Specular | SpecularColor | Ior | ClearcoatRoughness => LitSupport::Given,
             Clearcoat => LitSupport::Nearest("has a clear coat in URP, and none in the built-in pipeline"),
             ClearcoatNormal => LitSupport::Ignored,
-            Transmission | Thickness | AttenuationColor | AttenuationDistance => LitSupport::NO_TRANSMISSION,
+            Transmission | Thickness | AttenuationColor | AttenuationDistance | Behind => LitSupport::Emitted,
             SheenColor | SheenRoughness | Anisotropy | AnisotropyDirection | AnisotropyRotation => LitSupport::NO_LOBE,
             Iridescence | IridescenceIor | IridescenceThickness => LitSupport::NO_LOBE,
             Unlit => LitSupport::NO_UNLIT,
-            Shadow | Behind | Environment | EnvironmentStrength | EnvironmentAngle | ToneMap => LitSupport::Ignored,
+            Shadow | Environment | EnvironmentStrength | EnvironmentAngle | ToneMap => LitSupport::Ignored,
         }
     }
 

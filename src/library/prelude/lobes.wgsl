@@ -59,3 +59,71 @@ fn film_reflectance(f0: vec3f, cosine: f32, ior: f32, nanometres: f32) -> vec3f 
     let waves = film_interference(path, shift) + sqrt(round_trip) * film_interference(2.0 * path, 2.0 * shift);
     return saturate(top + inner + first * waves);
 }
+
+// glTF's 0 stands for infinity.
+fn gltf_ior(ior: f32) -> f32 {
+    return select(clamp(ior, 1.0, 1e4), 1e4, ior == 0.0);
+}
+
+struct SpecularBounces {
+    first: vec3f,
+    later: vec3f,
+}
+
+// What a specular layer reflects of an even environment: Karis's fit of the first bounce, and
+// Fdez-Aguera's sum of the later ones.
+fn specular_bounces(f0: vec3f, f90: f32, n_dot_v: f32, roughness: f32) -> SpecularBounces {
+    let r = roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
+    let fit = vec2f(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * n_dot_v)) * r.x + r.y) + r.zw;
+    let first = f0 * fit.x + f90 * max(fit.y, 0.0);
+    let lost = saturate(1.0 - fit.x - max(fit.y, 0.0));
+    let average = f0 + (f90 - f0) / 21.0;
+    return SpecularBounces(first, first * average * lost / (1.0 - average * lost));
+}
+
+// What has been drawn at a world position, blurred. Four samples hide the texels of a small mip level.
+fn blurred_scene_at(scene: Scene, behind: texture_2d<f32>, state: sampler, position: vec3f, blur: f32) -> vec4f {
+    let size = vec2f(textureDimensions(behind, 0));
+    let level = blur * log2(max(size.x, size.y));
+    let reach = 0.5 * (exp2(level) - 1.0) / size;
+    let uv = screen_uv(scene, position);
+    var sum = vec4f(0.0);
+    for (var corner = 0; corner < 4; corner++) {
+        let offset = vec2f(f32(corner % 2), f32(corner / 2)) - 0.5;
+        sum += textureSampleLevel(behind, state, uv + reach * offset, max(level - 0.5, 0.0));
+    }
+    return sum / 4.0;
+}
+
+struct Transmitted {
+    ray: vec3f,
+    // As a roughness.
+    blur: f32,
+    // What the volume leaves of white light.
+    tint: vec3f,
+    // What has been drawn where the ray leaves the volume.
+    seen: vec4f,
+}
+
+// Follows the view ray through a volume. `thickness` is in object space, and `attenuation_distance` in world space.
+fn transmitted(
+    scene: Scene,
+    behind: texture_2d<f32>,
+    state: sampler,
+    position: vec3f,
+    v: vec3f,
+    n: vec3f,
+    ior: f32,
+    roughness: f32,
+    thickness: f32,
+    attenuation_color: vec3f,
+    attenuation_distance: f32,
+) -> Transmitted {
+    let ray = select(-v, refract(-v, n, 1.0 / ior), thickness > 0.0);
+    let scale = vec3f(length(scene.object_to_world[0].xyz), length(scene.object_to_world[1].xyz), length(scene.object_to_world[2].xyz));
+    let path = ray * clamp(thickness, 0.0, 1e9) * scale;
+    let depth = select(0.0, length(path) / max(attenuation_distance, 1e-9), attenuation_distance > 0.0);
+    let tint = pow(clamp(attenuation_color, vec3f(1e-9), vec3f(1.0)), vec3f(depth));
+    let blur = roughness * saturate(2.0 * ior - 2.0);
+    return Transmitted(ray, blur, tint, blurred_scene_at(scene, behind, state, position + path, blur));
+}

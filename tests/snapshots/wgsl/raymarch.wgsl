@@ -201,20 +201,6 @@ fn lit_direct(layers: Layers, lit: Surface) -> vec3f {
     return light * lit.light_color * lit.light_attenuation;
 }
 
-struct Bounces {
-    first: vec3f,
-    later: vec3f,
-}
-
-fn lit_reflectance(f0: vec3f, f90: f32, n_dot_v: f32, roughness: f32) -> Bounces {
-    let r = roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
-    let fit = vec2f(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * n_dot_v)) * r.x + r.y) + r.zw;
-    let first = f0 * fit.x + f90 * max(fit.y, 0.0);
-    let lost = saturate(1.0 - fit.x - max(fit.y, 0.0));
-    let average = f0 + (f90 - f0) / 21.0;
-    return Bounces(first, first * average * lost / (1.0 - average * lost));
-}
-
 // Lit
 fn lit(
     surface: Surface,
@@ -264,8 +250,8 @@ fn lit(
     let around = environment_light(environment, state, n, 1.0, environment_angle);
     // On a smooth surface the later bounces stay near the mirror direction, or a sun would haze it all over.
     let scattered = mix(mirrored, around, rough * rough);
-    let of_metal = lit_reflectance(layers.base, 1.0, layers.n_dot_v, rough);
-    let of_dielectric = lit_reflectance(layers.f0, layers.f90, layers.n_dot_v, rough);
+    let of_metal = specular_bounces(layers.base, 1.0, layers.n_dot_v, rough);
+    let of_dielectric = specular_bounces(layers.f0, layers.f90, layers.n_dot_v, rough);
     var metal = of_metal.first * mirrored + of_metal.later * scattered;
     var dielectric = of_dielectric.first * mirrored + of_dielectric.later * scattered;
     // The share of light that passes the reflecting layers.
@@ -367,6 +353,20 @@ fn schlick_weight(cosine: f32) -> f32 {
     let grazing = saturate(1.0 - cosine);
     let squared = grazing * grazing;
     return squared * squared * grazing;
+}
+
+struct SpecularBounces {
+    first: vec3f,
+    later: vec3f,
+}
+
+fn specular_bounces(f0: vec3f, f90: f32, n_dot_v: f32, roughness: f32) -> SpecularBounces {
+    let r = roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
+    let fit = vec2f(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * n_dot_v)) * r.x + r.y) + r.zw;
+    let first = f0 * fit.x + f90 * max(fit.y, 0.0);
+    let lost = saturate(1.0 - fit.x - max(fit.y, 0.0));
+    let average = f0 + (f90 - f0) / 21.0;
+    return SpecularBounces(first, first * average * lost / (1.0 - average * lost));
 }
 
 fn float_magnitude_bits(x: vec4f) -> vec4u {

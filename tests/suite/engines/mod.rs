@@ -52,6 +52,12 @@ macro_rules! checks_of {
 
             #[test]
             #[ignore = "needs the engine"]
+            fn glass() {
+                super::scenes::glass($runner);
+            }
+
+            #[test]
+            #[ignore = "needs the engine"]
             fn passes() {
                 super::scenes::passes($runner);
             }

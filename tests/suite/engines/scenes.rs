@@ -12,6 +12,7 @@ use serde_json::{Value as Json, json};
 
 use super::site::{Runner, Site, described};
 use crate::gallery;
+use crate::lobes::lit;
 use crate::support::*;
 
 /// The most that the mean may differ, in 255ths. Edges and thin lines may fall on other pixels.
@@ -242,6 +243,22 @@ pub fn scene_color_and_depth(runner: Runner) {
     let water = tested("water", "quad", "position = [0, -0.6, 0], rotation = [-90, 0, 0], scale = 2");
     scenes.among("water", scenes.own(WATER), &[water, BALL, BLOCK, FLOOR], false);
     scenes.among("water, orthographic", scenes.own(WATER), &[water, BALL, BLOCK, FLOOR], true);
+    scenes.site.check();
+}
+
+/// Nothing lights the glass here or in the engine, so it shows only what lies behind it.
+pub fn glass(runner: Runner) {
+    let mut scenes = Scenes::new(runner);
+    scenes.extras = json!({ "engine_lights": [], "ambient": 0 });
+    let objects = [tested("lens", "sphere", "position = [0, -0.3, 0.9], scale = 0.7"), BALL, BLOCK, FLOOR];
+    for inputs in [
+        "roughness = 0, transmission = 1, thickness = 0.6, ior = 1.3, attenuation_color = [1, 0.5, 0.2], attenuation_distance = 1",
+        "roughness = 0, transmission = 0.6, color = [0.4, 0.8, 1], emission = [0.1, 0, 0]",
+        "roughness = 0.3, transmission = 1, thickness = 0.3",
+    ] {
+        let graph = lit(&scenes.art, &format!("environment_strength = 0, shadow = 0, {inputs}"));
+        scenes.among(inputs, graph, &objects, false);
+    }
     scenes.site.check();
 }
 

@@ -45,6 +45,19 @@ fn the_scenes_colour_is_read_upright_after_it_is_copied() {
 }
 
 #[test]
+fn glass_emits_what_lies_behind_it_in_place_of_its_diffuse_colour() {
+    let inputs = "base_color = [1, 0.5, 1], transmission = 0.75, roughness = 0, specular = 0, emission = [0, 0, 1]";
+    let export = export(&crate::lobes::lit(&Folder::new(), inputs));
+    let [u, v] = uv_at(36, 24);
+    for project in [URP, BUILT_IN] {
+        let drawn = project.draw(&export, "test", "float4(pixel.x < 36.0 ? given[0] : color.rgb, 1.0)");
+        assert_near(rgb(&drawn, 35, 24), [0.25, 0.125, 0.25], 1e-5);
+        assert_near(rgb(&drawn, 36, 24), [0.75 * u, 0.375 * (1.0 - v), 1.0 + 0.75 * 0.25], 0.01);
+    }
+    assert_mentions(&warnings(&export), &["Opaque Texture"]);
+}
+
+#[test]
 fn the_scenes_depth_is_a_distance_with_each_projection_and_depth_range() {
     let export = export(&Folder::new().graph(&unlit(SCENE_DEPTH, "'@share'")));
     let [_, v] = uv_at(36, 24);
