@@ -8,6 +8,8 @@ use glam::{Affine2, Mat2, UVec2, Vec2, Vec3, Vec4};
 const BUMP_HEIGHT: f32 = 0.02;
 /// How far the channels of a height may differ, as in a tinted JPEG. Those of a flat normal differ by 0.5.
 const GREY_TOLERANCE: f32 = 0.2;
+/// The shortest length that 8 bits hold within 1%.
+const MIN_8_BIT_LENGTH: f32 = 0.2;
 
 /// Applied once, as the map is loaded, so that a shader needs no more bindings for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +22,8 @@ pub struct Adjustment {
     pub offset: f32,
     /// Set for a normal map. Multiplies the X and Y of each normal.
     pub tilt: Option<Mat2>,
+    /// Whether the result is a distance, which matters however small it is.
+    pub is_length: bool,
 }
 
 impl Default for Adjustment {
@@ -40,7 +44,7 @@ impl Hash for Adjustment {
 impl Adjustment {
     pub fn times(factor: [f32; 4]) -> Self {
         let factor = factor.map(|value| if value.is_finite() { value } else { 1.0 });
-        Self { channel: None, factor, offset: 0.0, tilt: None }
+        Self { channel: None, factor, offset: 0.0, tilt: None, is_length: false }
     }
 
     /// For a normal map that lies on the mesh with this UV transform. Its normals turn and mirror with it.
@@ -54,16 +58,17 @@ impl Adjustment {
         Self { tilt: Some(Mat2::from_cols(right, up) * strength), ..Self::default() }
     }
 
-    /// Whether a result can lie outside 0..1.
-    pub fn exceeds_unit_range(&self) -> bool {
-        self.factor[..3].iter().any(|&factor| factor + self.offset > 1.0 + 1e-6) || self.offset > 1.0
+    /// Whether a result can lie outside 0..1, or is too fine for 8 bits.
+    pub fn needs_floats(&self) -> bool {
+        let is_bright = self.factor[..3].iter().any(|&factor| factor + self.offset > 1.0 + 1e-6) || self.offset > 1.0;
+        is_bright || (self.is_length && self.factor[0] > 0.0 && self.factor[0] < MIN_8_BIT_LENGTH)
     }
 
     /// The function from a position to its adjusted texel. A normal map that is grey is read as heights.
     pub(super) fn apply(&self, size: UVec2, stored: impl Fn(u32, u32) -> Vec4) -> impl Fn(u32, u32) -> Vec4 {
         let is_grey = |texel: Vec4| texel.truncate().max_element() - texel.truncate().min_element() < GREY_TOLERANCE;
         let is_height = self.tilt.is_some() && (0..size.y).all(|y| (0..size.x).all(|x| is_grey(stored(x, y))));
-        let Self { channel, factor, offset, tilt } = *self;
+        let Self { channel, factor, offset, tilt, .. } = *self;
         move |x, y| {
             let texel = stored(x, y);
             let Some(tilt) = tilt.filter(|tilt| is_height || *tilt != Mat2::IDENTITY) else {

@@ -97,7 +97,7 @@ pub struct MipChain {
 }
 
 impl MipChain {
-    /// Generates the mip levels. An 8-bit image stays 8-bit unless it is brightened, and others use `deep_format`.
+    /// Generates the mip levels. An 8-bit image stays 8-bit unless its adjustment needs floats, and others use `deep_format`.
     pub fn new(image: DynamicImage, options: &MipOptions, deep_format: TexelFormat) -> Result<Self, String> {
         generate_mips(OpenImage::Decoded(image), options, deep_format, Self::zeroed)
             .map_err(|error| error.message.clone())

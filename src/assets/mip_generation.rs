@@ -22,7 +22,7 @@ const MATCAP_BYTES_PER_PIXEL: usize = 80;
 
 /// Writes every mip level to the sink that `create` returns.
 ///
-/// An 8-bit image stays 8-bit unless it is brightened, and others use `deep_format`.
+/// An 8-bit image stays 8-bit unless its adjustment needs floats, and others use `deep_format`.
 pub fn generate_mips<S: MipSink>(
     image: OpenImage<'_>,
     options: &MipOptions,
@@ -101,7 +101,7 @@ pub fn generate_studio<S: MipSink>(
 }
 
 fn format_for(color: ColorType, options: &MipOptions, deep_format: TexelFormat) -> TexelFormat {
-    if bytes_per_channel(color) > 1 || options.adjustment.exceeds_unit_range() {
+    if bytes_per_channel(color) > 1 || options.adjustment.needs_floats() {
         deep_format
     } else if options.color_space == ColorSpace::Srgb {
         TexelFormat::Srgb8

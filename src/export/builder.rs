@@ -35,6 +35,8 @@ pub(super) struct TranslatedShader {
     model: Option<ExportModel>,
     /// Not yet located in a file.
     problems: Vec<Diagnostic>,
+    /// The node that [`transmission`] has added. The user's graph has its inputs on the output.
+    glass: Option<String>,
 }
 
 impl TranslatedShader {
@@ -61,6 +63,13 @@ impl TranslatedShader {
         let model = self.model.clone().map(|model| ExportModel { extents, ..with_values_of(model, graph, name) });
         let mut problems = self.problems.clone();
         problems.extend(model.iter().flat_map(|model| dialect.refusals(model)));
+        for problem in &mut problems {
+            if let Subject::Node { id, .. } = &mut problem.subject
+                && self.glass.as_ref() == Some(id)
+            {
+                OUTPUT.clone_into(id);
+            }
+        }
         graph.locate(&mut problems);
         match model.filter(|_| !problems.iter().any(Diagnostic::is_error)) {
             Some(model) => Ok(ExportModel { warnings: problems, ..model }),
@@ -107,7 +116,9 @@ impl Translation<'_> {
         let edits = self.edits(graph, compilation, &mut problems);
         let changed = Some(edits).filter(|edits| !edits.is_empty()).and_then(|edits| edited(graph, &edits));
         // It comes second, since a slot that has no glass has lost that lobe by now.
-        let changed = self.with_glass(changed.as_ref().unwrap_or(graph), compilation).or(changed);
+        let with_glass = self.with_glass(changed.as_ref().unwrap_or(graph), compilation);
+        let glass = with_glass.as_ref().map(|_| transmission::node_id(graph));
+        let changed = with_glass.or(changed);
         let recompiled = changed.as_ref().map(|changed| Compilation::of(changed, self.library, Mode::Baked));
         if let Some(recompiled) = &recompiled {
             problems.extend(recompiled.problems.iter().filter(|problem| problem.is_error()).cloned());
@@ -116,7 +127,7 @@ impl Translation<'_> {
         let mut builder =
             ModelBuilder { graph: changed.as_ref().unwrap_or(graph), analysis, to: self, loads_images, problems };
         let model = shader.as_ref().and_then(|shader| builder.model(shader, reads));
-        TranslatedShader { model, problems: builder.problems }
+        TranslatedShader { model, problems: builder.problems, glass }
     }
 
     /// `graph` is that of `compilation`, or an edited copy.

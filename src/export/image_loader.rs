@@ -43,7 +43,9 @@ impl ImageLoader<'_> {
     pub fn slot_map(&self, map: &SlotImage, reads: &mut Reads) -> Result<PreparedImage, Diagnostic> {
         let Some(source) = &map.source else {
             let color = map.adjustment.factor;
-            return self.solid(color, color.iter().all(|channel| (0.0..=1.0).contains(channel)), reads);
+            let fits_8_bits =
+                color.iter().all(|channel| (0.0..=1.0).contains(channel)) && !map.adjustment.needs_floats();
+            return self.solid(color, fits_8_bits, reads);
         };
         let options = MipOptions { adjustment: map.adjustment, ..MipOptions::of(self.used, source.storage()) };
         self.decoded(source, options, reads)

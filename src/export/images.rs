@@ -161,8 +161,8 @@ impl LoadedImage {
     /// `image` is what `file` decodes to.
     pub fn decoded(image: DynamicImage, file: &[u8], origin: ImageOrigin, options: MipOptions) -> Self {
         let adjustment = options.adjustment;
-        let is_bright = adjustment.exceeds_unit_range() || adjustment.factor.iter().any(|&factor| factor > 1.0);
-        let image = if is_bright { texels::linear_floats(image, options.color_space) } else { image };
+        let needs_floats = adjustment.needs_floats() || adjustment.factor.iter().any(|&factor| factor > 1.0);
+        let image = if needs_floats { texels::linear_floats(image, options.color_space) } else { image };
         let copy = ImageFile::copy_of(file, &image, options.color_space);
         Self { copy, ..Self::new(image, origin, options) }
     }

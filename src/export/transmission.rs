@@ -11,6 +11,10 @@ const MOVED: [LitInput; 5] = [Transmission, Thickness, AttenuationColor, Attenua
 /// The inputs that the engine's lighting needs too, besides the colour.
 const SHARED: [LitInput; 7] = [Metallic, Roughness, Normal, Emission, Specular, SpecularColor, Ior];
 
+pub(super) fn node_id(graph: &Graph) -> String {
+    free_name("glass", |id| graph.node(id).is_some())
+}
+
 /// The edits that put `transmission.wgsl` before the `output`, if that transmits and the engine needs it.
 pub(super) fn edits(graph: &Graph, output: &Typed, dialect: &dyn Dialect) -> Option<Vec<Edit>> {
     let (position, _) = output.def.input(Transmission.name())?;
@@ -18,7 +22,7 @@ pub(super) fn edits(graph: &Graph, output: &Typed, dialect: &dyn Dialect) -> Opt
     if !transmits || !dialect.has_lighting() || dialect.lit_support(Transmission) != LitSupport::Emitted {
         return None;
     }
-    let id = free_name("glass", |id| graph.node(id).is_some());
+    let id = node_id(graph);
     let code = Value::Text(include_str!("transmission.wgsl").to_owned());
     let mut glass = Node::new(&id, "wgsl").with("code", code);
     let given = graph.node(OUTPUT)?;

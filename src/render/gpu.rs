@@ -171,7 +171,7 @@ impl Gpu {
             has_floats && pixels <= MAX_FLOAT32_PIXELS && 16 * pixels <= self.device.limits().max_buffer_size;
         let bytes_per_channel = color.bytes_per_pixel() / color.channel_count();
         let fits_integers = bytes_per_channel == 2
-            && !options.adjustment.exceeds_unit_range()
+            && !options.adjustment.needs_floats()
             && self.device.features().contains(Features::TEXTURE_FORMAT_16BIT_NORM);
         // Decoding sRGB crowds the dark values, so those need floats.
         let is_exact = options.color_space == ColorSpace::Linear && pixels > MAX_FLOAT32_PIXELS / 4;

@@ -196,6 +196,28 @@ fn each_slot_blends_as_its_material_says_and_an_unlit_one_takes_no_light() {
 }
 
 #[test]
+fn a_volume_of_a_millimetre_keeps_its_lengths_here_and_in_an_export() {
+    let folder = Folder::new();
+    folder.image("t.png", 1, 1, |_, _| [102; 3]);
+    let volume = json!({ "thicknessFactor": 0.002, "thicknessTexture": { "index": 0 }, "attenuationColor": [0.5, 0.5, 0.5], "attenuationDistance": 0.0004 });
+    let extensions = json!({ "KHR_materials_transmission": { "transmissionFactor": 1 }, "KHR_materials_volume": volume, "KHR_materials_ior": { "ior": 1 } });
+    let material =
+        json!({ "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0 }, "extensions": extensions });
+    let images = json!({ "images": [{ "uri": "t.png" }], "textures": [{ "source": 0 }] });
+    let mesh = ortho(squares(&folder, &[material], &[json!({ "mesh": 0 })], images), 1).mesh;
+    let mut graph = gltf_graph();
+    let white = matsmith::graph::Image::builtin(matsmith::graph::Builtin::White);
+    graph.apply(Edit::set(OUTPUT, "environment", white)).unwrap();
+    // 0.4 of 2 mm is twice the attenuation distance.
+    assert_near(rgb(&draw(&graph, &Shot { mesh: mesh.clone(), ..unlit_furnace() }), 12, 12), [0.25; 3], 0.01);
+    let export = cases::export_on(&graph, mesh, Engine::Godot);
+    for (map, metres) in [("thickness", 0.0008), ("attenuation_distance", 0.0004)] {
+        let (_, file) = export.files.iter().find(|(name, _)| name.ends_with(&format!("{map}_texture.exr"))).unwrap();
+        assert!((image::load_from_memory(file).unwrap().into_rgb32f()[(0, 0)][0] - metres).abs() < 1e-6, "{map}");
+    }
+}
+
+#[test]
 fn a_volume_is_as_thick_as_each_node_that_has_it_is_large() {
     let folder = Folder::new();
     let volume = json!({ "thicknessFactor": 4, "attenuationColor": [0.5, 0.5, 0.5], "attenuationDistance": 1 });

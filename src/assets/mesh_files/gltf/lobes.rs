@@ -88,6 +88,7 @@ impl Source {
         Adjustment {
             channel: self.channel.filter(|_| has_texture),
             offset,
+            is_length: matches!(self.map, SlotMap::Thickness | SlotMap::AttenuationDistance),
             ..Adjustment::times(factor.extend(1.0).into())
         }
     }
