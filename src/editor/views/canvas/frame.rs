@@ -204,7 +204,9 @@ impl Canvas {
             }
             // A lone output node is placed right of centre, to leave room for its inputs.
             (ViewGoal::Everything, _, Some(rect)) if self.layout.cards.len() == 1 => {
-                self.surface.look_at(rect.center() - vec2(0.3 * self.surface.viewport.width(), 0.0), 1.0)
+                self.surface.frame(rect);
+                let zoom = self.zoom();
+                self.surface.look_at(rect.center() - vec2(0.3 * self.surface.viewport.width() / zoom, 0.0), zoom)
             }
             (ViewGoal::Everything | ViewGoal::Selection, _, Some(rect)) => self.surface.frame(rect),
             _ => {}
