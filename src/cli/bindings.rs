@@ -64,6 +64,8 @@ pub fn describe(shader: &Shader, graph: &Graph) -> Value {
         "state": {
             "blend": snake_case(state.blend), "cull": snake_case(state.cull),
             "depth_test": snake_case(state.depth_test), "depth_write": state.writes_depth(),
+            "cast_shadows": state.casts_shadows(), "receive_shadows": !state.ignores_shadows,
+            "sort_priority": state.sort_priority,
         },
         "scene": uniform(shader, SCENE_GROUP, 0),
         "params": params,

@@ -61,7 +61,7 @@ impl BakeSource {
         let node = graph.index_of(OUTPUT).ok_or_else(has_errors)?;
         let output = analysis.node(node).ok_or_else(has_errors)?;
         let one_value =
-            |arg: Arg| DrawDesc { read_as: arg.ty.width().map(|_| arg.ty), ..DrawDesc::of(output, vec![arg]) };
+            |arg: Arg| DrawDesc { read_as: arg.ty.width().map(|_| arg.ty), ..DrawDesc::of(graph, output, vec![arg]) };
         // The mesh's own geometry is baked without the graph's vertex offsets.
         let geometry = |geometry: &'static Geometry| DrawDesc {
             node: None,
@@ -70,7 +70,8 @@ impl BakeSource {
         let (draw, content) = match map {
             Map::Output => {
                 let args = result_args(analysis, Probe { node, output: 0 });
-                let draw = if let [only] = &args[..] { one_value(only.clone()) } else { DrawDesc::of(output, args) };
+                let draw =
+                    if let [only] = &args[..] { one_value(only.clone()) } else { DrawDesc::of(graph, output, args) };
                 (draw, Content::Color)
             }
             // The last two are calculated from the positions.

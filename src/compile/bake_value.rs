@@ -71,7 +71,7 @@ impl BakeValue {
 
     fn program(&self, graph: &Graph, analysis: &Analysis) -> Option<Program> {
         let output = analysis.node(graph.index_of(OUTPUT)?)?;
-        let draw = DrawDesc::of(output, vec![self.arg.clone()]);
+        let draw = DrawDesc::of(graph, output, vec![self.arg.clone()]);
         let draw = DrawDesc { read_as: Some(self.ty), node: draw.node.filter(|_| self.has_offsets), ..draw };
         Some(Program::of_draw(graph, analysis, Mode::Live, &draw.unwrapped()))
     }

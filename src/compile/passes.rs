@@ -67,7 +67,7 @@ pub(super) fn textures(id: &str, def: &NodeDef) -> Vec<Arc<Image>> {
     def.outputs.iter().map(|output| texture(output.name == "depth")).collect()
 }
 
-/// The number at one of a pass's inputs. A parameter gives its default.
+/// The number at one of the inputs of a pass or the output. A parameter gives its default.
 pub(super) fn setting(graph: &Graph, typed: &Typed, name: &str) -> Option<f64> {
     match &typed.arg(name)?.source {
         Source::Literal { channels, .. } => Some(channels[0]),

@@ -45,7 +45,7 @@ pub struct Reflection {
     pub(crate) varying_nodes: Vec<String>,
 }
 
-/// The fixed-function state of a draw.
+/// The fixed-function state of a draw, and how it is sorted and shadowed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RenderState {
     pub(crate) blend: Blend,
@@ -53,21 +53,34 @@ pub struct RenderState {
     pub(crate) depth_test: DepthTest,
     /// With `None`, depth is written unless the draw blends.
     pub(crate) depth_write: Option<bool>,
+    /// With `None`, only what [`Self::occludes`] casts a shadow.
+    pub(crate) cast_shadows: Option<bool>,
+    /// Whether no shadow falls on it.
+    pub(crate) ignores_shadows: bool,
+    /// Orders the transparent materials. Any but 0 puts a material among them.
+    pub(crate) sort_priority: i32,
 }
 
 impl RenderState {
     /// The state of a full-screen draw that overwrites its target.
-    pub(crate) const COVERING: Self =
-        Self { blend: Blend::Opaque, cull: Cull::None, depth_test: DepthTest::Always, depth_write: Some(false) };
+    pub(crate) const COVERING: Self = Self {
+        blend: Blend::Opaque,
+        cull: Cull::None,
+        depth_test: DepthTest::Always,
+        depth_write: Some(false),
+        cast_shadows: None,
+        ignores_shadows: false,
+        sort_priority: 0,
+    };
 
     /// Whether the colour is blended with what lies behind.
     pub(crate) fn blends(self) -> bool {
-        matches!(self.blend, Blend::Over | Blend::Additive | Blend::Premultiplied)
+        matches!(self.blend, Blend::Over | Blend::Additive | Blend::Premultiplied | Blend::Multiply)
     }
 
     /// Whether it looks right only if the opaque objects are drawn first.
     pub(crate) fn follows_opaque(self) -> bool {
-        self.blends() || !self.writes_depth() || self.draws_when_hidden()
+        self.blends() || !self.writes_depth() || self.draws_when_hidden() || self.sort_priority != 0
     }
 
     /// Whether its depth test passes behind what is already drawn.
@@ -77,6 +90,15 @@ impl RenderState {
 
     pub(crate) fn writes_depth(self) -> bool {
         self.depth_write.unwrap_or(!self.blends())
+    }
+
+    /// Whether it hides what lies behind it, whichever is drawn first.
+    pub(crate) fn occludes(self) -> bool {
+        !self.blends() && self.writes_depth()
+    }
+
+    pub(crate) fn casts_shadows(self) -> bool {
+        self.cast_shadows.unwrap_or(self.occludes())
     }
 }
 
@@ -101,10 +123,18 @@ pub enum Blend {
     Additive,
     /// Adds the colour to what alpha leaves of the target.
     Premultiplied,
+    /// Multiplies the target by the colour, which alpha fades to white.
+    Multiply,
 }
 
 impl Blend {
-    pub(crate) const ALL: [Self; 5] = [Self::Opaque, Self::Clip, Self::Over, Self::Additive, Self::Premultiplied];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Opaque, Self::Clip, Self::Over, Self::Additive, Self::Premultiplied, Self::Multiply];
+
+    /// Whether the order of its layers matters and no depth test settles it, so that each side needs its own draw.
+    pub(crate) fn draws_back_faces_first(self) -> bool {
+        matches!(self, Self::Over | Self::Premultiplied)
+    }
 }
 
 /// Which faces are culled.

@@ -116,7 +116,7 @@ impl ShaderSource {
     /// Whether the setting changes the shader.
     fn depends_on(&self, setting: &Setting) -> bool {
         self.program.as_ref().is_some_and(|program| {
-            (setting.has_shadows && program.scene_reads.has_light())
+            (setting.has_shadows && program.receives_shadows())
                 || setting.layouts.iter().any(|layout| program.reads_slot_map(layout.map))
         })
     }
@@ -129,8 +129,9 @@ impl ShaderSource {
 
     /// The same shader for the interpreter, in a scene with or without shadows. `None` if it is too large for that.
     pub(crate) fn bytecode(&self, has_shadows: bool) -> Option<Bytecode> {
-        let bytecode = Bytecode::of(self.program.as_deref()?)?;
-        Some(if has_shadows { bytecode.with_shadows() } else { bytecode })
+        let program = self.program.as_deref()?;
+        let bytecode = Bytecode::of(program)?;
+        Some(if has_shadows && program.receives_shadows() { bytecode.with_shadows() } else { bytecode })
     }
 
     /// Parses and validates the text. The graph's own checks leave naga little to find.

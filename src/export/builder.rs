@@ -209,7 +209,11 @@ impl ModelBuilder<'_> {
         let mut translate_all = |all: &[PortablePass]| -> Vec<Pass> {
             all.iter().map(|portable| translate(portable, &mut Vec::new())).collect()
         };
-        let passes = translate_all(&on_meshes);
+        let mut passes = translate_all(&on_meshes);
+        // An engine sorts a material as a whole.
+        for pass in &mut passes {
+            pass.state.sort_priority = shader.reflection.state.sort_priority;
+        }
         let effects = translate_all(&effects);
         let offscreen = offscreen
             .into_iter()

@@ -1,5 +1,6 @@
 //! The input to every exporter: a graph's passes as code in the engine's language, with their uniforms and textures.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::code::{Layout, PassCode, StageCode};
@@ -8,7 +9,7 @@ use super::extents::SceneExtents;
 use super::images::ExportedImage;
 use super::lighting::Lighting;
 use super::romanized::romanized;
-use crate::compile::{Filter, RenderState, Wrap};
+use crate::compile::{Blend, Filter, RenderState, Wrap};
 use crate::diagnostic::{Diagnostic, Subject};
 use crate::graph::{Domain, Graph, Green, OUTPUT, Param, ParamType, SlotMap};
 use crate::library::{LitInput, Type, title_of};
@@ -176,6 +177,11 @@ impl Pass {
     pub fn subject(&self, port: &str) -> Subject {
         Subject::port(&self.id, port)
     }
+
+    /// Whether its shader leaves some pixels out.
+    pub fn discards(&self) -> bool {
+        self.state.blend == Blend::Clip || self.code.has_discard
+    }
 }
 
 impl ExportModel {
@@ -187,6 +193,22 @@ impl ExportModel {
     /// The output's own pass.
     pub fn output(&self) -> Option<&Pass> {
         self.passes.iter().chain(&self.effects).find(|pass| pass.id == OUTPUT)
+    }
+
+    /// The priority that the output and its mesh passes share.
+    pub fn sort_priority(&self) -> i32 {
+        self.output().map_or(0, |pass| pass.state.sort_priority)
+    }
+
+    /// Warns if the priority lies outside those that an engine has.
+    pub fn clamped_priority_warning(&self, engine: &str, range: &RangeInclusive<i32>) -> Option<Diagnostic> {
+        let message = format!(
+            "{engine} has room for priorities from {} to {}, so the nearest is used",
+            range.start(),
+            range.end()
+        );
+        let problem = Diagnostic::error(message).on(Subject::port(OUTPUT, "sort_priority"));
+        (!range.contains(&self.sort_priority())).then(|| problem.into_warning())
     }
 
     /// Whether both models can use the same shader.

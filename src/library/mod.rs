@@ -42,7 +42,7 @@ pub(crate) use geometry::{GEOMETRY, Geometry};
 pub(crate) use loops::statements;
 pub(crate) use outputs::{BLENDS, CULLS};
 #[cfg(feature = "import")]
-pub(crate) use outputs::{DEPTH_WRITES, SURFACE_BLENDS, SURFACE_DEPTH_TESTS};
+pub(crate) use outputs::{CAST_SHADOWS, DEPTH_WRITES, RECEIVE_SHADOWS, SURFACE_BLENDS, SURFACE_DEPTH_TESTS};
 pub(crate) use passes::{DEPTH_TESTS, MAX_PADDING, MAX_PASS_SIZE, PassKind};
 pub(crate) use pasted_code::{PastedCode, is_shadertoy};
 pub(crate) use schema::{LitInput, SceneField, SceneFields, SurfaceField};

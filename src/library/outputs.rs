@@ -9,13 +9,17 @@ use crate::diagnostic::Diagnostic;
 use crate::graph::{SCREEN, SPRITE, Value};
 
 /// The choices of a pass's `blend` option.
-pub const BLENDS: [&str; 5] = ["opaque", "clip", "blend", "additive", "premultiplied"];
+pub const BLENDS: [&str; 6] = ["opaque", "clip", "blend", "additive", "premultiplied", "multiply"];
 /// Those of a surface's output. A parameter chooses an option by its position, so a new one goes last.
-pub const SURFACE_BLENDS: [&str; 6] = ["opaque", "clip", "blend", "additive", "auto", "premultiplied"];
+pub const SURFACE_BLENDS: [&str; 7] = ["opaque", "clip", "blend", "additive", "auto", "premultiplied", "multiply"];
 /// The choices of a surface's `depth_test` option. They are a pass's, with another default.
 pub const SURFACE_DEPTH_TESTS: [&str; 4] = ["less", "less_equal", "greater", "always"];
 /// The choices of a `depth_write` option.
 pub const DEPTH_WRITES: [&str; 3] = ["auto", "on", "off"];
+/// The choices of a surface's `cast_shadows` option.
+pub const CAST_SHADOWS: [&str; 3] = ["auto", "on", "off"];
+/// The choices of a surface's `receive_shadows` option.
+pub const RECEIVE_SHADOWS: [&str; 2] = ["on", "off"];
 /// The choices of an output's `cull` option.
 pub const CULLS: [&str; 4] = ["auto", "back", "front", "none"];
 
@@ -51,8 +55,8 @@ pub fn screen() -> Arc<NodeDef> {
 /// The inputs of the outputs that blend by default.
 fn flat_inputs() -> [Input; 4] {
     let [alpha, blend, cutoff, ..] = shared_inputs();
-    let [opaque, clip, over, additive, premultiplied] = BLENDS;
-    let blend = option_input(&blend.name, &[over, opaque, clip, additive, premultiplied], &blend.description);
+    let [opaque, clip, over, additive, premultiplied, multiply] = BLENDS;
+    let blend = option_input(&blend.name, &[over, opaque, clip, additive, premultiplied, multiply], &blend.description);
     [color_input("color", "Linear colour."), alpha, blend, cutoff]
 }
 
@@ -80,13 +84,32 @@ pub fn option_input(name: &str, options: &[&str], description: &str) -> Input {
     described(name, PortType::Options(options.iter().map(|&option| option.to_owned()).collect()), description)
 }
 
-/// The shared inputs, with one more way to blend, and the depth options.
+/// A whole number that takes no wire.
+pub fn int_input(name: &str, default: f64, description: &str) -> Input {
+    Input {
+        description: description.to_owned(),
+        default: InputDefault::Value(Value::Number(default)),
+        eval_rate: EvalRate::Uniform,
+        ..Input::new(name, PortType::Fixed(Type::Int))
+    }
+}
+
+/// The shared inputs, with one more way to blend, and the options for depth, shadows and sorting.
 fn output_inputs() -> impl Iterator<Item = Input> {
     let mut inputs = shared_inputs();
     let [_, blend, ..] = &mut inputs;
     let description = format!("{} `auto` follows the mesh's own material.", blend.description);
     *blend = option_input(&blend.name, &SURFACE_BLENDS, &description);
-    inputs.into_iter().chain(depth_inputs(&SURFACE_DEPTH_TESTS))
+    let among_objects = [
+        option_input("cast_shadows", &CAST_SHADOWS, "`auto` casts a shadow if it writes depth and does not blend."),
+        option_input("receive_shadows", &RECEIVE_SHADOWS, "Whether the scene's shadows fall on it."),
+        int_input(
+            "sort_priority",
+            0.0,
+            "Transparent surfaces are drawn from the lowest to the highest, and only then by distance.",
+        ),
+    ];
+    inputs.into_iter().chain(depth_inputs(&SURFACE_DEPTH_TESTS)).chain(among_objects)
 }
 
 /// The first of `tests` is the default.
@@ -115,7 +138,7 @@ pub fn shared_inputs() -> [Input; 6] {
             "blend",
             &BLENDS,
             "`opaque` hides what lies behind, `clip` cuts holes, `blend` is see-through, and `additive` only adds light. \
-             `premultiplied` is see-through, and adds its colour in full.",
+             `premultiplied` is see-through, and adds its colour in full. `multiply` tints what lies behind.",
         ),
         fraction("cutoff", 0.5, "With `clip`, the least alpha that is drawn."),
         option_input("cull", &CULLS, "Which faces are left out. `auto` follows the mesh's own material."),

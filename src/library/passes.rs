@@ -2,8 +2,8 @@
 
 use super::Type;
 use super::builtin::native;
-use super::definition::{Body, EvalRate, Input, InputDefault, NodeDef, Output, PortType};
-use super::outputs::{color_input, depth_inputs, option_input, shared_inputs};
+use super::definition::{Body, Input, InputDefault, NodeDef, Output, PortType};
+use super::outputs::{color_input, depth_inputs, int_input, option_input, shared_inputs};
 use crate::graph::Value;
 
 /// The choices of a pass's `depth_test` option.
@@ -130,14 +130,5 @@ impl PassKind {
         let (description, synonyms) = self.about();
         let synonyms = synonyms.iter().map(|&word| word.to_owned()).collect();
         NodeDef { outputs, synonyms, ..native(self.name(), "pass", description, inputs, Body::Pass(self)) }
-    }
-}
-
-fn int_input(name: &str, default: f64, description: &str) -> Input {
-    Input {
-        description: description.to_owned(),
-        default: InputDefault::Value(Value::Number(default)),
-        eval_rate: EvalRate::Uniform,
-        ..Input::new(name, PortType::Fixed(Type::Int))
     }
 }

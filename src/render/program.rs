@@ -233,6 +233,7 @@ impl Program {
         let needs_fragments = target_format.format.is_some() || blend == Blend::Clip || self.has_discard;
         let premultiply = BlendComponent { src_factor: wgpu::BlendFactor::SrcAlpha, ..BlendComponent::REPLACE };
         let additive = BlendComponent { dst_factor: wgpu::BlendFactor::One, ..BlendComponent::REPLACE };
+        let multiply = BlendComponent { src_factor: wgpu::BlendFactor::Dst, ..BlendComponent::REPLACE };
         let blend = match blend {
             Blend::Opaque | Blend::Clip => {
                 target_format.is_premultiplied.then_some(BlendState { color: premultiply, ..BlendState::REPLACE })
@@ -240,6 +241,7 @@ impl Program {
             Blend::Over => Some(BlendState::ALPHA_BLENDING),
             Blend::Premultiplied => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             Blend::Additive => Some(BlendState { color: additive, alpha: BlendComponent::OVER }),
+            Blend::Multiply => Some(BlendState { color: multiply, alpha: BlendComponent::OVER }),
         };
         let targets =
             Vec::from_iter(target_format.format.map(|format| Some(wgpu::ColorTargetState { blend, ..format.into() })));
@@ -303,9 +305,9 @@ fn pipeline_keys(
     let blend = if state.blend == Blend::Clip && target_format.format.is_some() { Blend::Opaque } else { state.blend };
     let target_format =
         TargetFormat { is_premultiplied: target_format.is_premultiplied || state.blends(), ..target_format };
-    // A shadow map or a depth pass holds the nearest surface, however that one is tested on the screen.
+    // A shadow map or a depth pass holds the nearest surface, however that one is tested and written on the screen.
     let depth_test = if target_format.format.is_some() { state.depth_test } else { DepthTest::Less };
-    let writes_depth = state.writes_depth();
+    let writes_depth = state.writes_depth() || target_format.format.is_none();
     cull_modes(state, single_sided).iter().map(move |&cull_mode| PipelineKey {
         target_format,
         blend,
@@ -317,11 +319,11 @@ fn pipeline_keys(
 
 /// The face culled in each of a slot's draws. A double-sided blended slot draws its back faces first.
 fn cull_modes(state: RenderState, single_sided: bool) -> &'static [Option<Face>] {
-    match (state.cull, state.blend) {
-        (Cull::Back, _) => &[Some(Face::Back)],
-        (Cull::Auto, _) if single_sided => &[Some(Face::Back)],
-        (Cull::Front, _) => &[Some(Face::Front)],
-        (_, Blend::Over | Blend::Premultiplied) => &[Some(Face::Front), Some(Face::Back)],
+    match state.cull {
+        Cull::Back => &[Some(Face::Back)],
+        Cull::Auto if single_sided => &[Some(Face::Back)],
+        Cull::Front => &[Some(Face::Front)],
+        _ if state.blend.draws_back_faces_first() => &[Some(Face::Front), Some(Face::Back)],
         _ => &[None],
     }
 }

@@ -39,6 +39,7 @@ mod passes;
 mod pixels;
 mod properties;
 mod reflection;
+mod render_state;
 mod rigs;
 mod samples;
 mod sampling;

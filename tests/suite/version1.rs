@@ -8,6 +8,7 @@ use crate::support::*;
 const FIRST: &str = "tests/files/version1";
 const ADDITIONS: &str = "tests/files/version1_additions";
 const ADDITIONS_2: &str = "tests/files/version1_additions_2";
+const ADDITIONS_3: &str = "tests/files/version1_additions_3";
 
 fn load(project: &str, name: &str) -> Graph {
     Graph::load(repo(project).join(name)).unwrap()
@@ -89,6 +90,13 @@ fn the_second_additions_have_no_problem_draw_their_sums_and_save_byte_for_byte()
     let graph = load(ADDITIONS_2, "sums.graph.toml");
     assert_draws(&graph, Vec3::new(0.5, 0.125, 0.0) + 0.75 * Vec3::new(0.5, 0.25, 1.0));
     assert_eq!(graph.notes()["sums"].color.map(|color| color.0), Some([0x4f, 0x8f, 0xe0]));
+}
+
+#[test]
+fn the_third_additions_have_no_problem_draw_their_sums_and_save_byte_for_byte() {
+    assert_opens_and_saves_unchanged(ADDITIONS_3, 2);
+    let veiled = 0.5 * (Vec3::new(0.5, 0.25, 1.0) + Vec3::new(1.0, 0.75, 0.0));
+    assert_draws(&load(ADDITIONS_3, "sums.graph.toml"), veiled * Vec3::new(0.75, 1.0, 0.5) * Vec3::new(1.0, 1.0, 0.5));
 }
 
 #[test]

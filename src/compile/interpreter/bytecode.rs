@@ -127,12 +127,10 @@ impl Bytecode {
         Some(reflection)
     }
 
-    /// The same in a scene whose lights cast shadows.
+    /// The same with the scene's shadows falling on it.
     pub(in crate::compile) fn with_shadows(mut self) -> Self {
-        if self.reflection.scene_reads.has_light() {
-            self.reflection.values[BLEND_ROW].channels[SHADOWS_FLAG] = 1.0;
-            self.needs.has_shadows = true;
-        }
+        self.reflection.values[BLEND_ROW].channels[SHADOWS_FLAG] = 1.0;
+        self.needs.has_shadows = true;
         self
     }
 

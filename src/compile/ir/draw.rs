@@ -1,7 +1,12 @@
 //! What a shader draws: which values reach the picture, and with what render state.
 
+use crate::compile::passes::setting;
 use crate::compile::{Analysis, Arg, Blend, Cull, DepthTest, Probe, RenderState, Source, Typed};
+use crate::graph::Graph;
 use crate::library::{BLENDS, Body, CULLS, DEPTH_TESTS, PassKind, Type};
+
+/// The output's input for [`RenderState::sort_priority`].
+pub const SORT_PRIORITY: &str = "sort_priority";
 
 /// An input of an output or a pass that moves each vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,16 +59,18 @@ pub struct DrawDesc<'a> {
 
 impl<'a> DrawDesc<'a> {
     /// What an output or a pass draws.
-    pub fn of(typed: &'a Typed, args: Vec<Arg>) -> Self {
+    pub fn of(graph: &Graph, typed: &'a Typed, args: Vec<Arg>) -> Self {
         let node = Some(typed).filter(|typed| typed.def.is_drawn());
-        let state = node.map(render_state).unwrap_or_default();
+        let state = node.map(|node| render_state(graph, node)).unwrap_or_default();
         let draw = Self { args, read_as: None, state, node, in_uv_space: false };
         if matches!(typed.def.body, Body::Pass(PassKind::Uv)) { draw.unwrapped() } else { draw }
     }
 
     /// The same in UV space, where depth only tells which texels the mesh covers.
     pub fn unwrapped(self) -> Self {
-        Self { state: RenderState { depth_write: Some(true), ..RenderState::COVERING }, in_uv_space: true, ..self }
+        let ignores_shadows = self.state.ignores_shadows;
+        let state = RenderState { depth_write: Some(true), ignores_shadows, ..RenderState::COVERING };
+        Self { state, in_uv_space: true, ..self }
     }
 }
 
@@ -88,7 +95,7 @@ pub fn opacity_args(typed: &Typed, alpha: &str) -> Vec<Arg> {
     names.filter_map(|name| typed.arg(name).cloned()).collect()
 }
 
-fn render_state(typed: &Typed) -> RenderState {
+fn render_state(graph: &Graph, typed: &Typed) -> RenderState {
     let chosen = |name: &str, options: &[&str]| options.iter().position(|known| typed.option(name) == Some(known));
     let blend = Blend::ALL[chosen("blend", &BLENDS).unwrap_or(0)];
     let Some(cull) = chosen("cull", &CULLS) else {
@@ -98,10 +105,14 @@ fn render_state(typed: &Typed) -> RenderState {
         return RenderState { blend, depth_test, ..RenderState::COVERING };
     };
     let tests = [DepthTest::LessEqual, DepthTest::Less, DepthTest::Greater, DepthTest::Always];
+    let is_on = |name: &str| typed.option(name).filter(|&choice| choice != "auto").map(|choice| choice == "on");
     RenderState {
         blend,
         cull: [Cull::Auto, Cull::Back, Cull::Front, Cull::None][cull],
         depth_test: chosen("depth_test", &DEPTH_TESTS).map(|test| tests[test]).unwrap_or_default(),
-        depth_write: typed.option("depth_write").filter(|&choice| choice != "auto").map(|choice| choice == "on"),
+        depth_write: is_on("depth_write"),
+        cast_shadows: is_on("cast_shadows"),
+        ignores_shadows: is_on("receive_shadows") == Some(false),
+        sort_priority: setting(graph, typed, SORT_PRIORITY).unwrap_or(0.0) as i32,
     }
 }

@@ -53,11 +53,16 @@ impl MaterialIr {
 }
 
 impl Program {
+    /// Whether a scene's shadows change what it draws.
+    pub fn receives_shadows(&self) -> bool {
+        self.scene_reads.has_light() && !self.state.ignores_shadows
+    }
+
     /// The shader of a graph's `[output]`, if nothing that feeds it has an error.
     pub fn of_output(graph: &Graph, analysis: &Analysis, mode: Mode) -> Option<Self> {
         let node = graph.index_of(OUTPUT)?;
         let typed = analysis.node(node).filter(|typed| typed.is_valid)?;
-        let draw = DrawDesc::of(typed, result_args(analysis, Probe { node, output: 0 }));
+        let draw = DrawDesc::of(graph, typed, result_args(analysis, Probe { node, output: 0 }));
         Some(Self::of_draw(graph, analysis, mode, &draw))
     }
 }
@@ -93,7 +98,7 @@ fn passes(graph: &Graph, analysis: &Analysis, mode: Mode) -> Option<Vec<PassIr>>
         if typed.is_valid && (typed.live || mode == Mode::Live) {
             let program = |(color, alpha): (&str, &str)| {
                 let args = [vec![typed.wired(color)?.clone()], opacity_args(typed, alpha)].concat();
-                Some(Program::of_draw(graph, analysis, mode, &DrawDesc::of(typed, args)))
+                Some(Program::of_draw(graph, analysis, mode, &DrawDesc::of(graph, typed, args)))
             };
             let programs = [("color", "alpha"), ("next_color", "next_alpha")].into_iter().filter_map(program).collect();
             let pass = PassIr::new(describe(graph, &graph[index].id, kind, typed), programs, &passes);

@@ -87,7 +87,7 @@ pub fn write(program: &Program, setting: &Setting) -> Written {
             emitter.functions.shared(name);
         }
     }
-    emitter.assemble(&scope, &colors, &displacement, setting.has_shadows && program.scene_reads.has_light())
+    emitter.assemble(&scope, &colors, &displacement, setting.has_shadows && program.receives_shadows())
 }
 
 impl<'p> Emitter<'p> {

@@ -60,5 +60,11 @@ pub fn ending(blend: Blend) -> &'static str {
         Blend::Additive => {
             "let glow = color.rgb * saturate(color.a);\n    return vec4f(glow, saturate(max(glow.r, max(glow.g, glow.b))));"
         }
+        // Where nothing lies behind, the alpha darkens what the picture is later laid over.
+        Blend::Multiply => {
+            "let is_nan = (bitcast<u32>(color.a) & 0x7fffffffu) > 0x7f800000u;\n    \
+             let factor = select(mix(vec3f(1.0), color.rgb, saturate(color.a)), color.aaa, is_nan);\n    \
+             return vec4f(factor, saturate(dot(1.0 - factor, vec3f(0.2126, 0.7152, 0.0722))));"
+        }
     }
 }

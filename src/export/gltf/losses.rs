@@ -1,7 +1,7 @@
 //! Names what a glTF file cannot hold of a graph or a mesh.
 
 use crate::assets::LoadedObject;
-use crate::compile::{Blend, Offset, Reflection, ShaderSource};
+use crate::compile::{Blend, Offset, Reflection, RenderState, ShaderSource};
 use crate::diagnostic::{Diagnostic, Subject};
 use crate::graph::{Domain, Graph, OUTPUT};
 use crate::library::{LitInput, SceneField, title_of};
@@ -45,6 +45,19 @@ pub fn of_shader(source: &ShaderSource) -> Vec<Diagnostic> {
     }
     if source.reflection.state.blend == Blend::Premultiplied {
         warnings.push(on_input("blend", "glTF has no premultiplied blending, so alpha fades reflections and glow too"));
+    }
+    if source.reflection.state.blend == Blend::Multiply {
+        warnings
+            .push(on_input("blend", "glTF has no multiply blending, so the surface is see-through and only darkens"));
+    }
+    let RenderState { cast_shadows, ignores_shadows, sort_priority, .. } = source.reflection.state;
+    let given = [
+        ("cast_shadows", cast_shadows.is_some()),
+        ("receive_shadows", ignores_shadows),
+        ("sort_priority", sort_priority != 0),
+    ];
+    for (port, _) in given.into_iter().filter(|&(_, is_given)| is_given) {
+        warnings.push(on_input(port, "a glTF viewer decides this for itself"));
     }
     warnings
 }

@@ -59,7 +59,9 @@ impl<'b> MaterialWriter<'b> {
         if !writer.baker.is_lit() {
             let color = writer.baker.finished_color()?;
             writer.unlit(color, blend)?;
-        } else if writer.baker.has(LitInput::Unlit) && writer.single_value(LitInput::Unlit)?.x >= 0.5 {
+        } else if blend == Blend::Multiply
+            || writer.baker.has(LitInput::Unlit) && writer.single_value(LitInput::Unlit)?.x >= 0.5
+        {
             let color = writer.baker.input("color")?;
             writer.unlit(color, blend)?;
         } else {
@@ -76,6 +78,12 @@ impl<'b> MaterialWriter<'b> {
         if blend == Blend::Additive {
             color = Values::combine(&[&color, &alpha], |texel| color.at(texel) * alpha.at(texel));
             alpha = Values::Constant(Vec3::ZERO);
+        }
+        if blend == Blend::Multiply {
+            // Black, with the opacity that takes away as much light.
+            let darkening = |texel| Vec3::splat((1.0 - color.at(texel)).dot(Vec3::new(0.2126, 0.7152, 0.0722)));
+            alpha = Values::combine(&[&color, &alpha], |texel| alpha.at(texel) * darkening(texel)).clamped(1.0);
+            color = Values::Constant(Vec3::ZERO);
         }
         if matches!(blend, Blend::Additive | Blend::Premultiplied) {
             // The least opacity that gives the same light over black.
@@ -115,7 +123,7 @@ impl<'b> MaterialWriter<'b> {
     fn alpha(&mut self, blend: Blend) -> Result<Values, Problems> {
         match blend {
             Blend::Opaque => Ok(Values::ONE),
-            Blend::Over | Blend::Additive | Blend::Premultiplied => {
+            Blend::Over | Blend::Additive | Blend::Premultiplied | Blend::Multiply => {
                 self.set(&[], "alphaMode", "BLEND");
                 Ok(self.baker.input("alpha")?.clamped(1.0))
             }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::mirror_view::MirrorView;
-use super::shader_passes::{Role, ShaderPass};
+use super::shader_passes::{Role, ShaderPass, Writes};
 use crate::compile::{RenderPhase, View};
 use crate::export::drawn::DrawnTexture;
 use crate::export::model::ExportModel;
@@ -69,6 +69,8 @@ pub fn declarations(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
         let name = uniform(drawn);
         let is_godots = is_godots(model, shader.role, drawn);
         let hint = match (is_godots, drawn.is_depth()) {
+            // Godot takes a shader that reads the screen for a transparent one, which casts no shadow.
+            (true, _) if shader.writes == Writes::Shadow => "hint_default_transparent",
             (true, true) => "hint_depth_texture, filter_nearest",
             (true, false) if code.reads_builtin(Builtin::BlurredScene) => "hint_screen_texture, filter_linear_mipmap",
             (true, false) => "hint_screen_texture, filter_linear",

@@ -50,6 +50,9 @@ pub fn material(model: &ExportModel, shader_passes: &[ShaderPass<'_>]) -> String
         if !shader_pass.role.is_spatial() {
             text.push_str("shader_parameter/msGrey = Color(0.5, 0.5, 0.5, 0.5)\n");
         }
+        if shader_pass.multiplies_3d() {
+            text.push_str("shader_parameter/msHasHdr2D = false\n");
+        }
         // Godot would add these when it saves, and they would then look like the user's edits.
         for uniform in SceneUniform::read_by(model) {
             _ = writeln!(text, "shader_parameter/{} = {}", uniform.name, uniform.stored(model));

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::inputs::{self, Stage, Varying};
 use super::mirror_view::MirrorView;
-use super::shader_passes::{Role, ShaderPass};
+use super::shader_passes::{Role, ShaderPass, Writes};
 use super::uniforms::{self, commented};
 use super::{drawn, lighting, script};
 use crate::compile::{Blend, Offset, Wrap};
@@ -15,6 +15,9 @@ use crate::export::model::ExportModel;
 /// The script's cameras have layer 31 and not layer 30. Godot's own, as for shadows, may have every layer.
 const HIDE_FROM_PASSES: &str =
     "    if ((CAMERA_VISIBLE_LAYERS >> 29u & 3u) == 2u) {\n        VERTEX = vec3(0.0);\n    }\n";
+
+const HIDE_FROM_LIGHTS: &str = "    if (IN_SHADOW_PASS) {\n        VERTEX = vec3(0.0);\n    }\n";
+const HIDE_FROM_CAMERAS: &str = "    if (!IN_SHADOW_PASS) {\n        VERTEX = vec3(0.0);\n    }\n";
 
 const AT_UV: &str = "vec2(2.0 * UV.x - 1.0, (1.0 - 2.0 * UV.y) * sign(PROJECTION_MATRIX[1][1]))";
 
@@ -47,6 +50,7 @@ pub fn text(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
         (include_str!("camera.gdshaderinc"), matches!(role, Role::QuadEffect | Role::Uv) || mirror_view.reads_camera),
         (include_str!("full_screen.gdshaderinc"), role.is_full_screen()),
         (include_str!("sprite.gdshaderinc"), role == Role::Sprite),
+        (include_str!("multiply.gdshaderinc"), shader.multiplies_3d()),
         (include_str!("signed.gdshaderinc"), matches!(role, Role::Uv | Role::Override)),
     ];
     for (helper, is_used) in helpers {
@@ -79,7 +83,7 @@ pub fn text(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
         vertex(model, shader),
         fragment(model, shader)
     );
-    if is_custom { text + &lighting::light_function(shader) } else { text }
+    if is_custom && shader.writes == Writes::Color { text + &lighting::light_function(shader) } else { text }
 }
 
 fn mesh_varyings(shader: &ShaderPass<'_>) -> impl Iterator<Item = &'static Varying> {
@@ -103,6 +107,12 @@ fn vertex(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
     }
     if shader.yields_at_equal_depth {
         text += YIELD_AT_EQUAL_DEPTH;
+    }
+    if shader.hides_from_lights {
+        text += HIDE_FROM_LIGHTS;
+    }
+    if shader.writes == Writes::Shadow {
+        text += HIDE_FROM_CAMERAS;
     }
     match role {
         Role::Mesh if script::hides_material(model) => text + HIDE_FROM_PASSES,
@@ -151,13 +161,20 @@ fn fragment(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
             line(&format!("{ty} msPassed_{name} = own.{name};"));
         }
     }
-    line(&format!("MsShading shading = {};", code.shade));
+    if shader.writes == Writes::Color || pass.discards() {
+        line(&format!("MsShading shading = {};", code.shade));
+    }
     if blend == Blend::Clip {
         line("if (shading.alpha < shading.cutoff) {\n        discard;\n    }");
     }
     if shader.clips_at_floor {
         // The margin takes out the floor itself.
         line("if ((INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).y < msFloorHeight + 0.001) {\n        discard;\n    }");
+    }
+    match shader.writes {
+        Writes::Color => {}
+        Writes::Depth(_) => return text + "    ALPHA = 0.0;\n",
+        Writes::Shadow => return text,
     }
     match role {
         Role::Texture => line("COLOR = vec4(shading.color, shading.alpha);"),
@@ -173,6 +190,7 @@ fn fragment(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
                 // A canvas may be in sRGB, and would multiply by alpha after encoding.
                 Blend::Additive => "COLOR = vec4(msOutput(msResult.rgb * msResult.a), 1.0);",
                 Blend::Premultiplied => "COLOR = vec4(msShown, msResult.a);",
+                Blend::Multiply => "COLOR = vec4(msOutput(mix(vec3(1.0), msResult.rgb, msResult.a)), 1.0);",
                 _ => "COLOR = vec4(msOutput(msResult.rgb), msResult.a);",
             });
         }
@@ -193,10 +211,21 @@ fn fragment(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
             line(ENCODE_PREMULTIPLIED);
             line("ALBEDO = msShown;\n    ALPHA = msResult.a;");
         }
+        Role::Mesh | Role::QuadEffect if blend == Blend::Multiply && !pass.is_lit() => {
+            line(&format!(
+                "ALBEDO = msOutput(msMultiplierScale() * mix(vec3(1.0), shading.color, {ALPHA}));\n    ALPHA = 1.0;"
+            ));
+        }
+        Role::Mesh | Role::QuadEffect if blend == Blend::Multiply => {
+            line(&format!("ALBEDO = msOutput(shading.color);\n    ALPHA = 1.0;\n    FOG = msFadingFog({ALPHA});"));
+        }
         Role::Mesh | Role::QuadEffect => {
             line("ALBEDO = msOutput(shading.color);");
             if pass.state.blends() {
                 line(&format!("ALPHA = {ALPHA};"));
+            } else if pass.state.sort_priority != 0 {
+                // Any write to it puts the material among the transparent ones.
+                line("ALPHA = 1.0;");
             }
         }
     }

@@ -115,14 +115,13 @@ fn state_of(state: RenderState) -> Json {
         Blend::Opaque | Blend::Clip => None,
         Blend::Over | Blend::Premultiplied => Some("over"),
         Blend::Additive => Some("additive"),
+        Blend::Multiply => Some("multiply"),
     };
     // The face that is culled in each draw. A surface that blends draws its back faces first.
     let culls = match state.cull {
         Cull::Back => json!(["BACK"]),
         Cull::Front => json!(["FRONT"]),
-        Cull::Auto | Cull::None if matches!(state.blend, Blend::Over | Blend::Premultiplied) => {
-            json!(["FRONT", "BACK"])
-        }
+        Cull::Auto | Cull::None if state.blend.draws_back_faces_first() => json!(["FRONT", "BACK"]),
         Cull::Auto | Cull::None => json!([null]),
     };
     let depth_test = match state.depth_test {

@@ -103,6 +103,7 @@ pub fn fragment(model: &ExportModel, pass: &Pass, destination: Destination) -> S
         Blend::Clip => "if (shading.alpha < shading.cutoff) discard;\n    pageResult = vec4(shading.color, 1.0);",
         Blend::Premultiplied => "pageResult = vec4(shading.color, clamp(shading.alpha, 0.0, 1.0));",
         Blend::Additive => "pageResult = pageGlow(shading.color, shading.alpha);",
+        Blend::Multiply => "pageResult = pageTint(shading.color, shading.alpha);",
     };
     let mut text = head("in") + include_str!("glsl/fragment.glsl") + &graph(model, &pass.code);
     text.push_str("void main() {\n    MsSurface surface = pageSurface(gl_FrontFacing ? 1.0 : -1.0);\n");

@@ -114,6 +114,12 @@ fn refusals_of(pass: &Pass) -> Vec<Diagnostic> {
     if pass.state.writes_depth() == pass.state.blends() {
         problems.push(refused("its own choice of whether to write depth", pass.subject("depth_write")));
     }
+    let given =
+        [("cast_shadows", pass.state.cast_shadows == Some(false)), ("sort_priority", pass.state.sort_priority != 0)];
+    for (port, _) in given.into_iter().filter(|&(_, is_given)| is_given) {
+        let problem = Diagnostic::error("a shader in Substance Painter has no such setting");
+        problems.push(problem.on(pass.subject(port)).into_warning());
+    }
     problems
 }
 

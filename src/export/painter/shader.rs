@@ -90,6 +90,7 @@ pub fn text(model: &ExportModel, pass: &Pass, channels: &Channels<'_>) -> String
         Blend::Over => "over",
         Blend::Additive => "add",
         Blend::Premultiplied => "over_premult",
+        Blend::Multiply => "multiply",
     };
     let cull = if pass.state.cull == Cull::Back { "on" } else { "off" };
     _ = write!(text, "\n//: state blend {blend}\n//: state cull_face {cull}\n\n");
@@ -168,11 +169,10 @@ void shade(V2F inputs) {
 const LIGHTING: &str = "    vec3 base = clamp(shading.color, 0.0, 1.0);
     float metallic = clamp(shading.metallic, 0.0, 1.0);
     float roughness = clamp(shading.roughness, 0.0, 1.0);
-    float exposed = weight * clamp(shading.occlusion, 0.0, 1.0) * getShadowFactor();
+    float exposed = weight * clamp(shading.occlusion, 0.0, 1.0) * unshadowed;
     LocalVectors vectors = computeLocalFrame(inputs, side * msUnit(shading.normal), 0.0);
     albedoOutput(generateDiffuseColor(base, metallic));
     diffuseShadingOutput(exposed * envIrradiance(vectors.normal));
-    emissiveColorOutput(weight * shading.emission);
 ";
 
 fn shade(pass: &Pass) -> String {
@@ -196,19 +196,22 @@ fn shade(pass: &Pass) -> String {
     text += match pass.state.blend {
         Blend::Clip => "    if (shading.alpha < shading.cutoff) discard;\n",
         Blend::Over | Blend::Premultiplied => "    alphaOutput(clamp(shading.alpha, 0.0, 1.0));\n",
-        Blend::Opaque | Blend::Additive => "",
+        Blend::Opaque | Blend::Additive | Blend::Multiply => "",
     };
     // Additive output is premultiplied by alpha, so it is right whether or not Painter's `add` multiplies by alpha.
-    let weight = if pass.state.blend == Blend::Additive { "clamp(shading.alpha, 0.0, 1.0)" } else { "1.0" };
+    let is_faded = matches!(pass.state.blend, Blend::Additive | Blend::Multiply);
+    let weight = if is_faded { "clamp(shading.alpha, 0.0, 1.0)" } else { "1.0" };
+    let to_white = if pass.state.blend == Blend::Multiply { " + (1.0 - weight)" } else { "" };
     _ = writeln!(text, "    float weight = {weight};");
     if !pass.is_lit() {
-        return text + "    diffuseShadingOutput(weight * shading.color);\n}\n";
+        return format!("{text}    diffuseShadingOutput(weight * shading.color{to_white});\n}}\n");
     }
+    let unshadowed = if pass.state.ignores_shadows { "1.0" } else { "getShadowFactor()" };
+    _ = write!(text, "    float unshadowed = {unshadowed};\n{LIGHTING}");
+    _ = writeln!(text, "    emissiveColorOutput(weight * shading.emission{to_white});");
     let reflectance = match pass.has(LitInput::Specular) {
         true => &format!("mix(min({DIELECTRIC_F0}, 1.0) * clamp(shading.specular, 0.0, 1.0), base, metallic)"),
         false => "generateSpecularColor(base, metallic)",
     };
-    format!(
-        "{text}{LIGHTING}    specularShadingOutput(exposed * pbrComputeSpecular(vectors, {reflectance}, roughness));\n}}\n"
-    )
+    format!("{text}    specularShadingOutput(exposed * pbrComputeSpecular(vectors, {reflectance}, roughness));\n}}\n")
 }

@@ -11,7 +11,7 @@ const TEXTURE_UNITS: usize = 16;
 const LIGHTING_UNITS: usize = 2;
 
 pub fn of(model: &ExportModel) -> Vec<Diagnostic> {
-    let of_graph = [too_many_textures(model), separate_effect(model)];
+    let of_graph = [too_many_textures(model), separate_effect(model), render_order(model)];
     of_graph.into_iter().flatten().chain(model.offscreen.iter().filter_map(named_objects)).collect()
 }
 
@@ -29,6 +29,13 @@ fn separate_effect(model: &ExportModel) -> Option<Diagnostic> {
         Diagnostic::error("in three.js a material cannot draw over the whole picture, so this is a separate pass")
             .help("add `await createPass(material, { scene, camera })` to an EffectComposer, after its RenderPass");
     Some(problem.on(Subject::node(&effect.id)).into_warning())
+}
+
+fn render_order(model: &ExportModel) -> Option<Diagnostic> {
+    let output = model.output().filter(|pass| pass.state.sort_priority != 0)?;
+    let problem = Diagnostic::error("in three.js this is no setting of a material, but each mesh's `renderOrder`")
+        .help("give a mesh its material with `applyTo`, which sets that");
+    Some(problem.on(output.subject("sort_priority")).into_warning())
 }
 
 fn named_objects(OffscreenPass { desc, .. }: &OffscreenPass) -> Option<Diagnostic> {

@@ -182,11 +182,21 @@ fn is_transparent(model: &ExportModel, pass: &Pass, role: ShaderRole) -> bool {
     }
 }
 
+/// What `THREE.CustomBlending` multiplies the pass's colour by, and what lies behind.
+fn custom_blend_factors(blend: Blend) -> Option<&'static str> {
+    match blend {
+        Blend::Opaque | Blend::Clip | Blend::Over => None,
+        Blend::Additive => Some("[THREE.OneFactor, THREE.OneFactor]"),
+        Blend::Premultiplied => Some("[THREE.OneFactor, THREE.OneMinusSrcAlphaFactor]"),
+        Blend::Multiply => Some("[THREE.DstColorFactor, THREE.ZeroFactor]"),
+    }
+}
+
 pub fn pass(model: &ExportModel, pass: &Pass, role: ShaderRole) -> Vec<Property> {
     let blending = match pass.state.blend {
         Blend::Opaque | Blend::Clip => "THREE.NoBlending",
         Blend::Over => "THREE.NormalBlending",
-        Blend::Additive | Blend::Premultiplied => "THREE.CustomBlending",
+        Blend::Additive | Blend::Premultiplied | Blend::Multiply => "THREE.CustomBlending",
     };
     let side = match pass.state.cull {
         Cull::Auto => "null",
@@ -211,8 +221,9 @@ pub fn pass(model: &ExportModel, pass: &Pass, role: ShaderRole) -> Vec<Property>
         ("depthWrite", pass.state.writes_depth().to_string()),
         ("scene", list(shaders::scripted(&pass.code).map(|member| string(member.field.name())))),
     ];
-    if pass.state.blend == Blend::Premultiplied {
-        properties.push(("premultiplied", true.to_string()));
+    properties.extend(custom_blend_factors(pass.state.blend).map(|factors| ("blendFactors", factors.to_owned())));
+    if pass.state.sort_priority != 0 {
+        properties.push(("renderOrder", pass.state.sort_priority.to_string()));
     }
     if role.is_on_mesh() {
         properties.push(("shadow", string(CastShadow::of(pass).name())));

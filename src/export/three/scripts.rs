@@ -24,7 +24,7 @@ pub fn of(model: &ExportModel) -> String {
         (true, include_str!("web/material.js")),
         (model.domain == Domain::Sprite, include_str!("web/sprite_map.js")),
         (model.domain == Domain::Sprite, include_str!("web/sprite.js")),
-        (shaping_pass.is_some(), include_str!("web/shadows.js")),
+        (shadows::replaces_shadow(model), include_str!("web/shadows.js")),
         (has_view || reads_grey, include_str!("web/ground.js")),
         (reads_grey, include_str!("web/depth_grey.js")),
         (draws_textures(model), include_str!("web/nesting.js")),

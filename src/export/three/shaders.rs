@@ -238,13 +238,19 @@ pub fn fragment(model: &ExportModel, pass: &Pass, role: ShaderRole) -> String {
     let LightingCode { head, body } = LightingCode::of(pass);
     let clip = if state.blend == Blend::Clip { "    if (shading.alpha < shading.cutoff) discard;\n" } else { "" };
     let in_scene = "    #include <clipping_planes_fragment>\n    #include <logdepthbuf_fragment>\n";
-    let glow = if state.blend == Blend::Additive { include_str!("glsl/fragment_glow.glsl") } else { "" };
-    let fog = if pass.is_lit() && glow.is_empty() { "    #include <fog_fragment>\n" } else { "" };
+    let shadows = if state.ignores_shadows { "    #define receiveShadow false\n" } else { "" };
+    // These cover nothing, so they take none of the fog's colour.
+    let uncovering = match state.blend {
+        Blend::Additive => include_str!("glsl/fragment_glow.glsl"),
+        Blend::Multiply => include_str!("glsl/fragment_multiply.glsl"),
+        _ => "",
+    };
+    let fog = if pass.is_lit() && uncovering.is_empty() { "    #include <fog_fragment>\n" } else { "" };
     let encoding = match state.blend {
         Blend::Premultiplied => include_str!("glsl/fragment_premultiplied.glsl"),
         _ => "    #include <colorspace_fragment>\n",
     };
-    let shaded = [&body, glow, encoding, fog].concat();
+    let shaded = [shadows, &body, uncovering, encoding, fog].concat();
     let lines: &[&str] = &[
         &shared_head(role),
         include_str!("glsl/fragment_head.glsl"),

@@ -63,7 +63,8 @@ impl Queue {
         let hides_nothing = any(|pass| pass.state.blends() || !pass.state.writes_depth());
         let draws_when_hidden = any(|pass| pass.state.draws_when_hidden());
         // The scene's colour and depth are copied after the skybox.
-        if hides_nothing || any(|pass| !pass.code.drawn.is_empty()) || model.domain != Domain::Surface {
+        let reads_scene = any(|pass| !pass.code.drawn.is_empty());
+        if hides_nothing || reads_scene || model.sort_priority() != 0 || model.domain != Domain::Surface {
             Self::Transparent
         } else if pipeline == Pipeline::Universal && (model.passes.len() > 1 || draws_when_hidden) {
             // In the opaque queues, depth priming keeps only the fragments at the depth that `DepthOnly` drew.
@@ -92,10 +93,10 @@ impl Queue {
 
 /// The `Cull` mode of each draw of a pass. With `splits`, a blended two-sided pass draws its back faces first.
 pub fn culls(pass: &Pass, splits: bool) -> &'static [&'static str] {
-    match (pass.state.cull, pass.state.blend) {
-        (Cull::Back, _) => &["Back"],
-        (Cull::Front, _) => &["Front"],
-        (_, Blend::Over | Blend::Premultiplied) if splits => &["Front", "Back"],
+    match pass.state.cull {
+        Cull::Back => &["Back"],
+        Cull::Front => &["Front"],
+        _ if splits && pass.state.blend.draws_back_faces_first() => &["Front", "Back"],
         _ => &["Off"],
     }
 }
@@ -103,6 +104,12 @@ pub fn culls(pass: &Pass, splits: bool) -> &'static [&'static str] {
 /// Whether URP has enough light modes to draw back and front faces separately.
 pub fn urp_can_split(model: &ExportModel) -> bool {
     model.passes.iter().map(|pass| culls(pass, true).len()).sum::<usize>() <= URP_MODES.len()
+}
+
+/// Whether the output has a `ShadowCaster` pass. The built-in pipeline also draws its depth texture with that pass.
+pub fn has_shadow_caster(model: &ExportModel, output: &Pass, pipeline: Pipeline) -> bool {
+    let is_for_depth = pipeline == Pipeline::BuiltIn && Queue::of(model, pipeline).is_opaque();
+    is_for_depth || output.state.cast_shadows.unwrap_or(!output.state.blends())
 }
 
 /// A SubShader's passes. The colour passes come first, in the model's order.
@@ -135,13 +142,17 @@ fn mesh_draws(model: &ExportModel, pipeline: Pipeline) -> Vec<Draw<'_>> {
         let chosen = unseen.max_by_key(|draw| draw.pass.id == OUTPUT);
         draws.extend(chosen.map(|draw| Draw { role: PassRole::Color2d, light_mode: "Universal2D", ..draw }));
     } else {
-        let lit = draws.iter().filter(|draw| draw.pass.is_lit());
+        // A further light cannot be added to a colour that has multiplied the picture already.
+        let lit = draws.iter().filter(|draw| draw.pass.is_lit() && draw.pass.state.blend != Blend::Multiply);
         let added: Vec<_> =
             lit.map(|&draw| Draw { role: PassRole::AddedLight, light_mode: "ForwardAdd", ..draw }).collect();
         draws.extend(added);
     }
+    if let Some(caster) = output.filter(|draw| has_shadow_caster(model, draw.pass, pipeline)) {
+        let cull = culls(caster.pass, false)[0];
+        draws.push(Draw { role: PassRole::Shadow, light_mode: "ShadowCaster", cull, ..caster });
+    }
     if let Some(solid) = output.filter(|draw| !draw.pass.state.blends()) {
-        draws.push(Draw { role: PassRole::Shadow, light_mode: "ShadowCaster", ..solid });
         // What reads the scene must not be in the depth texture itself.
         if pipeline == Pipeline::Universal && solid.pass.code.drawn.is_empty() {
             draws.push(Draw { role: PassRole::Depth, light_mode: "DepthOnly", ..solid });

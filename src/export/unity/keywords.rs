@@ -89,9 +89,13 @@ fn universal(draw: &Draw<'_>, queue: Queue) -> Vec<&'static str> {
 }
 
 fn built_in(draw: &Draw<'_>) -> Vec<&'static str> {
+    let [base, added] = match draw.pass.state.ignores_shadows {
+        true => ["#pragma multi_compile_fwdbase novertexlight noshadow", "#pragma multi_compile_fwdadd"],
+        false => ["#pragma multi_compile_fwdbase novertexlight", "#pragma multi_compile_fwdadd_fullshadows"],
+    };
     match draw.role {
-        PassRole::Color if draw.pass.is_lit() => vec!["#pragma multi_compile_fwdbase novertexlight", FOG],
-        PassRole::AddedLight => vec!["#pragma multi_compile_fwdadd_fullshadows", FOG],
+        PassRole::Color if draw.pass.is_lit() => vec![base, FOG],
+        PassRole::AddedLight => vec![added, FOG],
         PassRole::Shadow => vec!["#pragma multi_compile_shadowcaster"],
         _ => Vec::new(),
     }

@@ -59,6 +59,8 @@ float3 MatsmithFog(MatsmithVaryings varyings, InputData place, float3 color, flo
     return MixFogColor(color, half3(0.0, 0.0, 0.0), fog);
 #elif defined(MATSMITH_PREMULTIPLIED)
     return MixFogColor(color, unity_FogColor.rgb * saturate(alpha), fog);
+#elif defined(MATSMITH_MULTIPLY)
+    return MixFogColor(color, half3(1.0, 1.0, 1.0), fog);
 #else
     return MixFog(color, fog);
 #endif
@@ -128,6 +130,8 @@ float3 MatsmithFog(MatsmithVaryings varyings, half4 color, float alpha) {
     UNITY_APPLY_FOG_COLOR(varyings.fogCoord, color, half4(0.0, 0.0, 0.0, 0.0));
 #elif defined(MATSMITH_PREMULTIPLIED)
     UNITY_APPLY_FOG_COLOR(varyings.fogCoord, color, unity_FogColor * saturate(alpha));
+#elif defined(MATSMITH_MULTIPLY)
+    UNITY_APPLY_FOG_COLOR(varyings.fogCoord, color, half4(1.0, 1.0, 1.0, 1.0));
 #else
     UNITY_APPLY_FOG(varyings.fogCoord, color);
 #endif

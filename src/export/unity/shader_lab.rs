@@ -1,8 +1,9 @@
 //! The `.shader` file: a SubShader for each pipeline, whose passes each compile one part of the include.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
-use super::draws::{Draw, PassRole, Pipeline, Queue, URP_MODES, culls, draws, urp_can_split};
+use super::draws::{Draw, PassRole, Pipeline, Queue, URP_MODES, culls, draws, has_shadow_caster, urp_can_split};
 use super::text::sanitize;
 use super::{keywords, param_keywords, properties};
 use crate::compile::{Blend, DepthTest};
@@ -15,12 +16,15 @@ use crate::library::{LitInput, SceneField};
 /// How many varyings a graph can use within shader model 3.5's fifteen interpolators.
 const MAX_SM35_VARYINGS: usize = 6;
 
+/// The offsets from the Transparent queue that stay between the skybox and the last queue, at 2501 and 5000.
+const PRIORITIES: RangeInclusive<i32> = -499..=2000;
+
 const OVER: &str = "SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha";
 /// A Mask sets these properties on a copy of the material.
 const UI_STENCIL: &str = "Stencil { Ref [_Stencil] Comp [_StencilComp] Pass [_StencilOp] \
                           ReadMask [_StencilReadMask] WriteMask [_StencilWriteMask] }";
 
-/// Reports passes that exceed URP's three light modes.
+/// Reports passes that exceed URP's three light modes, and render state that a pipeline lacks.
 pub fn refusals(model: &ExportModel) -> Vec<Diagnostic> {
     let on = |pass: &Pass, text: &str| Diagnostic::error(text).on(Subject::node(&pass.id));
     let extra = model.passes.iter().filter(|pass| pass.id != OUTPUT).skip(URP_MODES.len() - 1);
@@ -29,7 +33,14 @@ pub fn refusals(model: &ExportModel) -> Vec<Diagnostic> {
     let unsorted = unsorted.map(|pass| {
         on(pass, "Unity's URP has no pass left to draw these back faces first").help("set `cull`").into_warning()
     });
-    extra.chain(unsorted).collect()
+    let keeps_shadow =
+        |pass: &&Pass| pass.state.cast_shadows == Some(false) && has_shadow_caster(model, pass, Pipeline::BuiltIn);
+    let shadow = model.output().filter(keeps_shadow).map(|pass| {
+        let problem =
+            Diagnostic::error("in Unity's built-in pipeline only the object can turn off an opaque surface's shadow");
+        problem.help("there, set Cast Shadows on its Mesh Renderer").on(pass.subject("cast_shadows")).into_warning()
+    });
+    extra.chain(unsorted).chain(shadow).chain(model.clamped_priority_warning("Unity", &PRIORITIES)).collect()
 }
 
 fn render_state(draw: &Draw<'_>) -> Vec<String> {
@@ -49,6 +60,7 @@ fn render_state(draw: &Draw<'_>) -> Vec<String> {
         Blend::Additive if is_color => "One One, One OneMinusSrcAlpha",
         Blend::Over if is_color => OVER,
         Blend::Premultiplied if is_color => "One OneMinusSrcAlpha",
+        Blend::Multiply if is_color => "DstColor Zero, Zero One",
         // Even a solid sprite is faded by its tint and by a UI mask.
         _ if draw.role == PassRole::Sprite => OVER,
         Blend::Over if draw.role == PassRole::AddedLight => "SrcAlpha One, Zero One",
@@ -87,6 +99,9 @@ fn directives(model: &ExportModel, draw: &Draw<'_>, pipeline: Pipeline, queue: Q
     if pipeline == Pipeline::Universal && draw.role == PassRole::Color && !queue.is_opaque() {
         lines.push("#define _SURFACE_TYPE_TRANSPARENT 1");
     }
+    if pipeline == Pipeline::Universal && draw.pass.state.ignores_shadows {
+        lines.push("#define _RECEIVE_SHADOWS_OFF 1");
+    }
     if pipeline == Pipeline::Universal && draw.role == PassRole::Color {
         let lobes = [(LitInput::Clearcoat, "#define _CLEARCOAT 1"), (LitInput::Specular, "#define _SPECULAR_SETUP 1")];
         lines.extend(lobes.into_iter().filter(|(input, _)| draw.pass.has(*input)).map(|(_, line)| line));
@@ -98,6 +113,7 @@ fn directives(model: &ExportModel, draw: &Draw<'_>, pipeline: Pipeline, queue: Q
         (draw.pass.state.blend == Blend::Clip, "CLIP"),
         (draw.pass.state.blend == Blend::Additive, "ADDITIVE"),
         (draw.pass.state.blend == Blend::Premultiplied, "PREMULTIPLIED"),
+        (draw.pass.state.blend == Blend::Multiply, "MULTIPLY"),
         (draw.role == PassRole::Color2d, "2D"),
         (draw.role == PassRole::AddedLight, "ADDED_LIGHT"),
         (draw.role == PassRole::Shadow, "SHADOW"),
@@ -130,7 +146,9 @@ fn tags(model: &ExportModel, queue: Queue) -> String {
     let batching = if is_local { r#" "DisableBatching" = "True""# } else { "" };
     let sprite =
         if model.domain == Domain::Sprite { r#" "PreviewType" = "Plane" "CanUseSpriteAtlas" = "True""# } else { "" };
-    format!(r#""Queue" = "{}" "RenderType" = "{kind}"{batching}{sprite}"#, queue.tag())
+    let priority = model.sort_priority().clamp(*PRIORITIES.start(), *PRIORITIES.end());
+    let offset = if priority == 0 { String::new() } else { format!("{priority:+}") };
+    format!(r#""Queue" = "{}{offset}" "RenderType" = "{kind}"{batching}{sprite}"#, queue.tag())
 }
 
 /// The text of the `.shader` file.

@@ -157,6 +157,8 @@ float4 MatsmithFragment(MatsmithVaryings varyings, bool is_front : SV_IsFrontFac
     #if defined(MATSMITH_ADDITIVE)
     color *= alpha;
     alpha = saturate(max(color.r, max(color.g, color.b)));
+    #elif defined(MATSMITH_MULTIPLY)
+    color = lerp(float3(1.0, 1.0, 1.0), color, alpha);
     #endif
     return float4(color, alpha);
 #endif

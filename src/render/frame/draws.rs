@@ -27,9 +27,11 @@ impl Draw<'_> {
         reads.any(|read| matches!(read, RenderTexture::Builtin(builtin) if builtin.is_of_scene()))
     }
 
-    /// Whether it is an output that hides what lies behind it.
-    fn is_solid(&self) -> bool {
-        self.material_pass.desc.id == OUTPUT && !self.material.state().blends()
+    /// Whether a depth pass with this view holds it.
+    fn is_in_depth_pass(&self, view: View) -> bool {
+        let state = self.material.state();
+        self.material_pass.desc.id == OUTPUT
+            && if view == View::Light { state.casts_shadows() } else { state.occludes() }
     }
 }
 
@@ -58,18 +60,26 @@ impl GpuScene {
         }
     }
 
-    /// The output passes that do not blend.
+    /// The outputs that hide what lies behind them, or from the light those that cast shadows.
     pub(super) fn depth_draws(&self, desc: &PassDesc) -> Vec<Draw<'_>> {
         let mut draws = self.assigned_draws(desc, i32::MIN);
-        draws.retain(Draw::is_solid);
+        draws.retain(|draw| draw.is_in_depth_pass(desc.view));
         draws
     }
 
-    /// The solid objects. Glass casts no shadow.
+    /// The outputs that cast shadows. Glass casts none unless it asks to.
     pub(super) fn shadow_draws(&self) -> Vec<Draw<'_>> {
-        let mut draws = self.depth_draws(&PassDesc::new(OUTPUT, PassKind::Depth));
-        draws.retain(|draw| !draw.material_pass.reads(Builtin::BlurredScene));
+        let mut draws = self.depth_draws(&PassDesc { view: View::Light, ..PassDesc::new(OUTPUT, PassKind::Depth) });
+        draws.retain(|draw| {
+            draw.material.state().cast_shadows == Some(true) || !draw.material_pass.reads(Builtin::BlurredScene)
+        });
         draws
+    }
+
+    /// The priority of the draw's material, which its mesh passes share with its output.
+    pub(super) fn sort_priority(&self, draw: &Draw<'_>) -> i32 {
+        let output = self.materials[draw.material_index].passes.iter().find(|pass| pass.desc.id == OUTPUT);
+        output.and_then(|pass| pass.materials.first()).map_or(0, |material| material.state().sort_priority)
     }
 
     /// The index and the slots of each object that a UV pass draws.

@@ -9,7 +9,6 @@ use crate::compile::{Blend, PassDesc, RenderPhase, View};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Builtin, OUTPUT, RenderTexture};
 use crate::hashing::FastSet;
-use crate::library::PassKind;
 use crate::render::filters::Filter;
 use crate::render::gpu::DEPTH_FORMAT;
 use crate::render::pass::Attachments;
@@ -26,6 +25,14 @@ struct ViewPass<'d> {
     attachments: Attachments,
     /// The view's previous frame, if a pass reads it.
     previous: Option<&'d TextureView>,
+}
+
+/// When a draw comes among the passes of its order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Queue {
+    Opaque,
+    Transparent { priority: i32 },
+    FullScreen,
 }
 
 impl<'f> Frame<'f> {
@@ -86,7 +93,7 @@ impl<'f> Frame<'f> {
         self.linear_depth(&view_pass, TargetRole::Distance)
     }
 
-    /// Draws the depth of the output passes that do not blend. Returns it as linear depth.
+    /// Draws a depth pass. Returns it as linear depth.
     pub(super) fn draw_depth(
         &mut self,
         owner: PassId<'_>,
@@ -107,11 +114,11 @@ impl<'f> Frame<'f> {
         self.linear_depth(&view_pass, TargetRole::Distance)
     }
 
-    /// Draws the depth of the solid objects from each light. Glass casts no shadow.
+    /// Draws the depth of the shadow casters from each light.
     pub(super) fn draw_shadows(&mut self) -> Result<wgpu::BindGroup, Diagnostic> {
         let default = [Light::default()];
         let lights = if self.frame_params.lights.is_empty() { &default[..] } else { &self.frame_params.lights };
-        let casters = self.gpu_scene.depth_draws(&PassDesc::new(OUTPUT, PassKind::Depth));
+        let casters = self.gpu_scene.shadow_draws();
         // How far a vertex stage moves a mesh is not known.
         let is_moved = casters.iter().any(|draw| draw.material.moves_vertices());
         let margin = if is_moved { 2.5 } else { 1.02 };
@@ -147,7 +154,7 @@ impl<'f> Frame<'f> {
     }
 
     /// Sorts the draws and encodes them. Among passes of equal order, opaque objects come first, then those that show
-    /// what is behind them, from back to front, then full-screen passes.
+    /// what is behind them, by priority and from back to front, then full-screen passes.
     fn draw_view(
         &mut self,
         view_pass: &mut ViewPass<'_>,
@@ -161,14 +168,20 @@ impl<'f> Frame<'f> {
         view_pass.attachments.has_added_light =
             draws.iter().any(|draw| draw.material.state().blend == Blend::Premultiplied);
         let is_transparent = |draw: &Draw<'_>| {
-            draw.material.state().follows_opaque() || draw.reads_scene() || self.depends_on_screen(draw)
+            draw.material.state().follows_opaque()
+                || draw.reads_scene()
+                || self.depends_on_screen(draw)
+                || self.gpu_scene.sort_priority(draw) != 0
         };
-        let sort_key = |draw: &Draw<'_>| {
-            let Some(geometry) = &draw.geometry else { return f32::MAX };
+        let queue = |draw: &Draw<'_>| match draw.geometry {
+            None => Queue::FullScreen,
+            Some(_) if is_transparent(draw) => Queue::Transparent { priority: self.gpu_scene.sort_priority(draw) },
+            Some(_) => Queue::Opaque,
+        };
+        let nearness = |draw: &Draw<'_>| {
+            let Some(geometry) = draw.geometry.as_ref().filter(|_| is_transparent(draw)) else { return 0.0 };
             let object = &self.gpu_scene.loaded_scene.objects[geometry.object_index];
-            if !is_transparent(draw) {
-                f32::NEG_INFINITY
-            } else if object.is_ground {
+            if object.is_ground {
                 f32::MIN
             } else {
                 let placement = object.transforms.first().copied().unwrap_or_default();
@@ -187,7 +200,7 @@ impl<'f> Frame<'f> {
         };
         draws.sort_by(|a, b| {
             let by_order = a.material_pass.desc.order.cmp(&b.material_pass.desc.order);
-            turn(a).cmp(&turn(b)).then(sort_key(a).total_cmp(&sort_key(b))).then(by_order)
+            turn(a).cmp(&turn(b)).then(queue(a).cmp(&queue(b))).then(nearness(a).total_cmp(&nearness(b))).then(by_order)
         });
 
         for draw in draws {

@@ -30,7 +30,9 @@ interface SharedPass {
   name: string;
   lobes: string[];
   blending: THREE.Blending;
+  blendFactors?: [THREE.BlendingSrcFactor, THREE.BlendingDstFactor];
   transparent: boolean;
+  renderOrder?: number;
   side: THREE.Side | null;
   depthFunc: THREE.DepthModes;
   depthWrite: boolean;
@@ -39,7 +41,6 @@ interface SharedPass {
 
 export interface WebGlPass extends SharedPass {
   lit: boolean;
-  premultiplied?: true;
   scene: string[];
   reads: Record<string, string>;
   readsScene: boolean;
@@ -67,7 +68,8 @@ interface WebGpuStage {
 }
 
 export interface WebGpuPass extends SharedPass {
-  blend: "opaque" | "clip" | "over" | "additive" | "premultiplied";
+  blend: "opaque" | "clip" | "over" | "additive" | "premultiplied" | "multiply";
+  receivesShadows: boolean;
   lighting: "unlit" | "standard" | "custom";
   sprite: "tinted" | "plain" | null;
   offsets: string[];

@@ -77,6 +77,15 @@ export function setStage({ stage }, { time, lights = [] }) {
   }));
 }
 
+/** Adds a ball that only casts a shadow. */
+export function addCaster(scene, position) {
+  const unseen = new THREE.MeshBasicMaterial({ colorWrite: false, depthWrite: false });
+  const ball = new THREE.Mesh(new THREE.SphereGeometry(0.5), unseen);
+  ball.position.fromArray(position);
+  ball.castShadow = true;
+  scene.add(ball);
+}
+
 let room;
 
 /** Adds fog and an environment. */

@@ -1,6 +1,6 @@
 // Draws each job as a user of the exported module would. Any warning or error of three.js's fails the run.
 import * as THREE from "three";
-import { OBJECTS, addRoom, cameraOf, geometryOf, runJobs, setStage } from "./common.js";
+import { OBJECTS, addCaster, addRoom, cameraOf, geometryOf, runJobs, setStage } from "./common.js";
 import { drawGlb } from "./draw.gltf.js";
 import { drawScene } from "./scene.js";
 import { drawShadows } from "./shadows.js";
@@ -30,12 +30,7 @@ function addLights(scene, { engine_lights: lights, ambient = 0, caster }) {
     if (angle) light.angle = angle / 2;
     scene.add(light);
   }
-  if (!caster) return;
-  const unseen = new THREE.MeshBasicMaterial({ colorWrite: false, depthWrite: false });
-  const ball = new THREE.Mesh(new THREE.SphereGeometry(0.5), unseen);
-  ball.position.fromArray(caster);
-  ball.castShadow = true;
-  scene.add(ball);
+  if (caster) addCaster(scene, caster);
 }
 
 /** three.js's own material. Its colours are given as arrays. */

@@ -1,7 +1,7 @@
 // Draws each job with `WebGPURenderer`, as a user of NAME.webgpu.js would. Any warning or error fails the run.
 import * as THREE from "three/webgpu";
 import * as TSL from "three/tsl";
-import { OBJECTS, addRoom, cameraOf, geometryOf, runJobs, setStage } from "./common.js";
+import { OBJECTS, addCaster, addRoom, cameraOf, geometryOf, runJobs, setStage } from "./common.js";
 import { drawShadows } from "./shadows.js";
 
 const renderer = new THREE.WebGPURenderer({ alpha: true });
@@ -20,14 +20,15 @@ const PROBES = {
 };
 
 /** A light of colour 1 has an intensity of π. A `lit` job has a shadow, fog and an environment too. */
-function addLights(scene, { lit, engine_lights: lights = [], ambient }) {
+function addLights(scene, { lit, engine_lights: lights = [], ambient, caster }) {
   if (ambient) scene.add(new THREE.AmbientLight(0xffffff, Math.PI * ambient));
   for (const { direction, color, position } of lights) {
     const light = new (position ? THREE.PointLight : THREE.DirectionalLight)(new THREE.Color(...color), Math.PI);
     light.position.fromArray(position ?? direction.map((part) => 5 * part));
-    light.castShadow = Boolean(lit);
+    light.castShadow = Boolean(lit || caster);
     scene.add(light);
   }
+  if (caster) addCaster(scene, caster);
   if (!lit) return;
   addRoom(scene, renderer);
 }
@@ -61,7 +62,7 @@ async function draw(job) {
   if (job.probe) material.outputNode = TSL.vec4(TSL.vec3(PROBES[job.probe](material)), 1);
   const [scene, camera, geometry] = [new THREE.Scene(), cameraOf(job.camera), await geometryOf(job)];
   const object = OBJECTS[job.class ?? "Mesh"](geometry, new THREE.Matrix4().fromArray(job.placement));
-  object.castShadow = object.receiveShadow = Boolean(job.lit);
+  Object.assign(object, { castShadow: Boolean(job.lit), receiveShadow: Boolean(job.lit || job.caster) });
   if (material) scene.add(graph.applyTo(object, material));
   addLights(scene, job);
 

@@ -265,10 +265,11 @@ void shade(V2F inputs) {
 
     MsShading shading = ms_material(surface, scene);
     float weight = 1.0;
+    float unshadowed = getShadowFactor();
     vec3 base = clamp(shading.color, 0.0, 1.0);
     float metallic = clamp(shading.metallic, 0.0, 1.0);
     float roughness = clamp(shading.roughness, 0.0, 1.0);
-    float exposed = weight * clamp(shading.occlusion, 0.0, 1.0) * getShadowFactor();
+    float exposed = weight * clamp(shading.occlusion, 0.0, 1.0) * unshadowed;
     LocalVectors vectors = computeLocalFrame(inputs, side * msUnit(shading.normal), 0.0);
     albedoOutput(generateDiffuseColor(base, metallic));
     diffuseShadingOutput(exposed * envIrradiance(vectors.normal));

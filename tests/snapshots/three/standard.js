@@ -556,6 +556,16 @@ async function loadUniforms(values, defaults) {
 }
 
 /**
+ * @param {THREE.Material} material
+ * @param {(typeof passes)[number]} pass
+ */
+function setBlendFactors(material, { blendFactors }) {
+  if (!blendFactors) return;
+  [material.blendSrc, material.blendDst] = blendFactors;
+  Object.assign(material, { blendSrcAlpha: THREE.OneFactor, blendDstAlpha: THREE.OneMinusSrcAlphaFactor });
+}
+
+/**
  * Takes a number, a boolean, an array, a vector, a linear colour or a texture. It reaches every pass.
  * @param {{ uniforms: Uniforms } | GraphMaterial[]} material
  * @param {string} name
@@ -567,6 +577,7 @@ export function setParameter(material, name, value) {
 
 /**
  * Dresses a mesh. For mesh passes it gets a copy of its geometry, with a group that covers it all for each.
+ * A sort priority becomes its `renderOrder`.
  * @template {THREE.Mesh | THREE.Sprite} T
  * @param {T} mesh
  * @param {THREE.Material | THREE.Material[]} material
@@ -574,6 +585,7 @@ export function setParameter(material, name, value) {
  */
 export function applyTo(mesh, material) {
   mesh.material = material;
+  mesh.renderOrder = passes[0]?.renderOrder ?? mesh.renderOrder;
   if (Array.isArray(material)) {
     mesh.geometry = mesh.geometry.clone();
     mesh.geometry.clearGroups();
@@ -657,11 +669,7 @@ function materialOf(pass, shared) {
   for (const lobe of pass.lobes) material[lobe] = 1;
   // Glass would refract its own back faces.
   material.side = pass.side ?? (pass.lobes.includes("transmission") ? THREE.FrontSide : THREE.DoubleSide);
-  if (blending === THREE.CustomBlending) {
-    material.blendSrc = material.blendDst = material.blendSrcAlpha = THREE.OneFactor;
-    material.blendDstAlpha = THREE.OneMinusSrcAlphaFactor;
-    if (pass.premultiplied) material.blendDst = THREE.OneMinusSrcAlphaFactor;
-  }
+  setBlendFactors(material, pass);
   if (pass.lit) {
     material.customProgramCacheKey = () => vertexShader + fragmentShader;
     material.onBeforeCompile = (shader) => {

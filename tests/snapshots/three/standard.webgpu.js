@@ -107,6 +107,7 @@ export const passes = [
     shadow: "plain",
     blend: "opaque",
     lighting: "standard",
+    receivesShadows: true,
     sprite: null,
     offsets: [],
     varyings: [],
@@ -365,6 +366,16 @@ async function loadUniforms(values, defaults) {
 }
 
 /**
+ * @param {THREE.Material} material
+ * @param {(typeof passes)[number]} pass
+ */
+function setBlendFactors(material, { blendFactors }) {
+  if (!blendFactors) return;
+  [material.blendSrc, material.blendDst] = blendFactors;
+  Object.assign(material, { blendSrcAlpha: THREE.OneFactor, blendDstAlpha: THREE.OneMinusSrcAlphaFactor });
+}
+
+/**
  * Takes a number, a boolean, an array, a vector, a linear colour or a texture. It reaches every pass.
  * @param {{ uniforms: Uniforms } | GraphMaterial[]} material
  * @param {string} name
@@ -376,6 +387,7 @@ export function setParameter(material, name, value) {
 
 /**
  * Dresses a mesh. For mesh passes it gets a copy of its geometry, with a group that covers it all for each.
+ * A sort priority becomes its `renderOrder`.
  * @template {THREE.Mesh | THREE.Sprite} T
  * @param {T} mesh
  * @param {THREE.Material | THREE.Material[]} material
@@ -383,6 +395,7 @@ export function setParameter(material, name, value) {
  */
 export function applyTo(mesh, material) {
   mesh.material = material;
+  mesh.renderOrder = passes[0]?.renderOrder ?? mesh.renderOrder;
   if (Array.isArray(material)) {
     mesh.geometry = mesh.geometry.clone();
     mesh.geometry.clearGroups();
@@ -819,9 +832,14 @@ const isKept = () => result("alpha").greaterThanEqual(result("cutoff"));
 /** Added light covers nothing, so its alpha is only what lets a transparent canvas show it. */
 const glow = ({ rgb, a }) => TSL.vec4(rgb.mul(a), largest(rgb.mul(a)).saturate());
 
+/** What lies behind is multiplied by the colour, and the page behind a transparent canvas is darkened by the alpha. */
+function multiplier({ rgb, a }) {
+  const factor = TSL.mix(TSL.vec3(1), rgb, a);
+  return TSL.vec4(factor, TSL.luminance(factor).oneMinus().saturate());
+}
+
 /** What shows through has its fog already, so only the part that alpha covers takes the fog's colour. */
-function blendPremultiplied(material) {
-  material.blendDst = THREE.OneMinusSrcAlphaFactor;
+function fogOnlyWhatCovers(material) {
   const withFog = material.setupFog.bind(material);
   material.setupFog = (builder, color) => {
     const alpha = color.a.max(1e-6).toVar();
@@ -867,19 +885,18 @@ function materialOf(pass, uniforms) {
     subject: (frame) => ({ ...frame, material }),
   };
   const material = (sprite ? spriteMaterial : meshMaterial)(pass, settings);
-  const fog = lighting !== "unlit" && blend !== "additive";
+  const fog = lighting !== "unlit" && blend !== "additive" && blend !== "multiply";
   Object.assign(material, { name, blending, transparent, depthFunc, depthWrite, uniforms, fog });
   material.forceSinglePass = blending === THREE.NoBlending || sprite !== null;
   // Glass would refract its own back faces.
   material.side = pass.side ?? (pass.lobes.includes("transmission") ? THREE.FrontSide : THREE.DoubleSide);
-  if (blending === THREE.CustomBlending) {
-    material.blendSrc = material.blendDst = material.blendSrcAlpha = THREE.OneFactor;
-    material.blendDstAlpha = THREE.OneMinusSrcAlphaFactor;
-  }
-  if (blend === "premultiplied") blendPremultiplied(material);
+  setBlendFactors(material, pass);
+  if (blend === "premultiplied") fogOnlyWhatCovers(material);
+  if (!pass.receivesShadows) material.receivedShadowNode = () => TSL.float(1);
   // three.js's own output has no negative colours, which an unlit pass may blend with.
   const output = lighting === "unlit" ? TSL.diffuseColor : TSL.output;
   if (blend === "additive") material.outputNode = glow(output);
+  else if (blend === "multiply") material.outputNode = multiplier(output);
   else if (lighting === "unlit") material.outputNode = output;
 
   const runFragmentStage = (builder, drawn = settings.drawn) => {

@@ -352,6 +352,8 @@ float3 MatsmithFog(MatsmithVaryings varyings, InputData place, float3 color, flo
     return MixFogColor(color, half3(0.0, 0.0, 0.0), fog);
 #elif defined(MATSMITH_PREMULTIPLIED)
     return MixFogColor(color, unity_FogColor.rgb * saturate(alpha), fog);
+#elif defined(MATSMITH_MULTIPLY)
+    return MixFogColor(color, half3(1.0, 1.0, 1.0), fog);
 #else
     return MixFog(color, fog);
 #endif
@@ -421,6 +423,8 @@ float3 MatsmithFog(MatsmithVaryings varyings, half4 color, float alpha) {
     UNITY_APPLY_FOG_COLOR(varyings.fogCoord, color, half4(0.0, 0.0, 0.0, 0.0));
 #elif defined(MATSMITH_PREMULTIPLIED)
     UNITY_APPLY_FOG_COLOR(varyings.fogCoord, color, unity_FogColor * saturate(alpha));
+#elif defined(MATSMITH_MULTIPLY)
+    UNITY_APPLY_FOG_COLOR(varyings.fogCoord, color, half4(1.0, 1.0, 1.0, 1.0));
 #else
     UNITY_APPLY_FOG(varyings.fogCoord, color);
 #endif
@@ -772,6 +776,8 @@ float4 MatsmithFragment(MatsmithVaryings varyings, bool is_front : SV_IsFrontFac
     #if defined(MATSMITH_ADDITIVE)
     color *= alpha;
     alpha = saturate(max(color.r, max(color.g, color.b)));
+    #elif defined(MATSMITH_MULTIPLY)
+    color = lerp(float3(1.0, 1.0, 1.0), color, alpha);
     #endif
     return float4(color, alpha);
 #endif

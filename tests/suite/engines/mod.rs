@@ -8,6 +8,7 @@ mod godot;
 mod godot_scenes;
 mod html;
 pub mod lighting;
+mod render_state;
 mod scenes;
 mod site;
 mod three;
@@ -66,6 +67,12 @@ macro_rules! checks_of {
             #[ignore = "needs the engine"]
             fn premultiplied_blending() {
                 super::scenes::premultiplied_blending($runner);
+            }
+
+            #[test]
+            #[ignore = "needs the engine"]
+            fn render_state() {
+                super::render_state::check($runner);
             }
 
             #[test]

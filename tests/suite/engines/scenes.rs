@@ -57,7 +57,7 @@ pub const fn tested(name: &'static str, mesh: &'static str, placement: &'static 
 
 pub const BALL: Object = prop("ball", "sphere", "position = [-0.8, -0.4, -0.3], scale = 0.6");
 pub const BLOCK: Object = prop("block", "cube", "position = [0.8, -0.5, -0.6], rotation = [0, 30, 0], scale = 0.5");
-const FLOOR: Object = prop("floor", "quad", "position = [0, -1, 0], rotation = [-90, 0, 0], scale = 3");
+pub const FLOOR: Object = prop("floor", "quad", "position = [0, -1, 0], rotation = [-90, 0, 0], scale = 3");
 
 /// The scene's own ground, which is the mirror. It comes last.
 pub const GROUND: Object = tested("ground", "quad", "");
@@ -215,7 +215,7 @@ impl Scenes {
         (graph, job)
     }
 
-    fn sprite(&mut self, title: &str, graph: &Graph, like: &Graph, sprite: Option<Json>) {
+    pub fn sprite(&mut self, title: &str, graph: &Graph, like: &Graph, sprite: Option<Json>) {
         let mut job = json!({ "domain": "sprite", "objects": [] });
         job.as_object_mut().unwrap().extend(sprite.map(|sprite| ("sprite".to_owned(), sprite)));
         self.expect(title, graph, &on_background(like.clone()), &shot(true), job);

@@ -59,6 +59,12 @@ const REFRACTING: Flag = Flag {
     output: &["type = 'unlit'\ncolor = '@behind.rgb'", MOVED, CLIPPED],
     ..LIT
 };
+const BLENDED: Flag = Flag {
+    title: "blending, with a shadow",
+    output: &["type = 'unlit'\ncolor = '@kept'\nblend = 'blend'\nalpha = 0.5\ncast_shadows = 'on'"],
+    ..DISCARDED
+};
+const SHADOWLESS: Flag = Flag { title: "no shadow", output: &["type = 'unlit'\ncast_shadows = 'off'"], ..LIT };
 const SPRITE: Flag = Flag { title: "a sprite's material", output: &["type = 'sprite'", MOVED, CLIPPED], ..LIT };
 /// The flag flies off unless the pass and the shadow see the same time on the page's clock.
 const MOVED_BY_A_PASS: Flag = Flag {
@@ -112,7 +118,7 @@ fn add_common_jobs(site: &mut Site) {
     ] {
         LIT.add_to(site, class, light, json!({}));
     }
-    for flag in [ONLY_MOVED, ONLY_CLIPPED, DISCARDED, OUTLINED, REFRACTING, SPRITE] {
+    for flag in [ONLY_MOVED, ONLY_CLIPPED, DISCARDED, OUTLINED, REFRACTING, BLENDED, SPRITE] {
         flag.add_to(site, "Mesh", "SpotLight", json!({}));
     }
 }
@@ -163,4 +169,16 @@ fn in_webgpu_shadows_follow_the_vertex_stage_and_clipping() {
     let mut site = Site::new(Runner::WebGpu);
     add_common_jobs(&mut site);
     check(&site);
+}
+
+#[test]
+#[ignore = "needs Chromium, Node.js and three.js"]
+fn a_mesh_with_cast_shadow_casts_none_if_its_output_says_so() {
+    for runner in [Runner::Three, Runner::WebGpu] {
+        let mut site = Site::new(runner);
+        let job = SHADOWLESS.add_to(&mut site, "Mesh", "SpotLight", json!({}));
+        site.check();
+        let [ours, plain] = [0, 1].map(|which| site.picture(job, which).pixels().filter(|pixel| pixel[0] < 64).count());
+        assert!(ours == 0 && plain > 200, "{runner:?}: {ours} and {plain} in shadow");
+    }
 }

@@ -254,6 +254,9 @@ fn alpha_and_sides_follow_the_output() {
         assert_eq!(factor, serde_json::json!([0.5, 0.25, 0.0, 0.5]));
     }
 
+    let tint = bake("", "type = 'unlit', color = 0.5, alpha = 0.5, blend = 'multiply'", "quad");
+    assert_eq!(tint.material()["pbrMetallicRoughness"]["baseColorFactor"], serde_json::json!([0.0, 0.0, 0.0, 0.25]));
+
     let inside = bake("", "type = 'unlit', cull = 'front'", "cube");
     assert!(inside.points(0).iter().all(|point| point.normal.dot(point.position) < 0.0));
 }

@@ -14,6 +14,7 @@ use crate::support::*;
 /// The built-ins of a spatial shader that an export uses, with the types that Godot's manual gives them.
 const BUILT_INS: &str = "precision highp float;
 #define RENDERER_COMPATIBILITY 0
+#define RENDERER_MOBILE 1
 uniform mat4 MODEL_MATRIX, VIEW_MATRIX, INV_VIEW_MATRIX, PROJECTION_MATRIX, INV_PROJECTION_MATRIX;
 uniform mat3 MODEL_NORMAL_MATRIX;
 uniform vec4 CUSTOM0;
@@ -21,8 +22,8 @@ uniform vec2 VIEWPORT_SIZE;
 uniform float TIME, CLIP_SPACE_FAR;
 uniform int VERTEX_ID, INSTANCE_ID;
 uniform uint CAMERA_VISIBLE_LAYERS;
-uniform bool FRONT_FACING;
-vec4 COLOR;
+uniform bool FRONT_FACING, IN_SHADOW_PASS;
+vec4 COLOR, FOG;
 vec3 VERTEX, NORMAL, TANGENT, BINORMAL, ALBEDO, EMISSION, LIGHT, LIGHT_COLOR, SPECULAR_LIGHT;
 vec2 UV, UV2;
 float ALPHA, METALLIC, ROUGHNESS, AO, SPECULAR, ATTENUATION, PI;
@@ -32,7 +33,7 @@ fn export(graph: &Graph) -> Export {
     cases::export(graph, "test", Engine::Godot)
 }
 
-/// A shader with Godot's own declarations as plain globals. Renderer 0 is Compatibility, and 2 is Forward+.
+/// A shader with Godot's own declarations as plain globals. Renderer 0 is Compatibility, 1 Mobile and 2 is Forward+.
 fn as_glsl(shader: &str, renderer: u32) -> String {
     let mut glsl = format!("#version 300 es\n#define CURRENT_RENDERER {renderer}\n{BUILT_INS}");
     for line in shader.lines() {
@@ -181,13 +182,26 @@ fn a_blended_surface_draws_both_sides_by_default() {
 
 #[test]
 fn passes_that_godot_would_draw_differently_are_refused() {
-    for (settings, reason) in
-        [("blend = \"additive\", order = -1", "before an earlier pass"), ("depth_test = \"always\"", "writes no depth")]
-    {
-        let graph =
-            Folder::new().graph(&unlit(&format!("[nodes]\nmore = {{ type = \"mesh_pass\", {settings} }}"), "1"));
-        assert_mentions(&cases::try_export(&graph, "test", Engine::Godot).unwrap_err().to_string(), &[reason]);
-    }
+    let graph = Folder::new().graph(&unlit("nodes.more = { type = 'mesh_pass', blend = 'additive', order = -1 }", "1"));
+    assert_mentions(
+        &cases::try_export(&graph, "test", Engine::Godot).unwrap_err().to_string(),
+        &["before an earlier pass"],
+    );
+}
+
+#[test]
+fn render_state_that_no_mode_gives_takes_more_passes() {
+    let with =
+        |inputs: &str| export(&Folder::new().graph(&format!("version = 1\noutput = {{ type = 'lit', {inputs} }}")));
+    let over_all = with("depth_test = 'always', sort_priority = -2");
+    let modes = [2, 3, 4].map(|number| render_modes(&over_all, &format!("test.pass{number}.gdshader")));
+    let depth = "unshaded, cull_disabled, depth_draw_always";
+    assert_eq!(modes, [&format!("{depth}, depth_test_inverted;"), &format!("{depth};"), "unshaded, cull_disabled;"]);
+    assert_mentions(text(&over_all, "test.tres"), &["render_priority = -8\n", "render_priority = -6\n"]);
+    let tint = with("blend = 'multiply', receive_shadows = 'off', sort_priority = 31");
+    assert_mentions(render_modes(&tint, "test.gdshader"), &["blend_mul", "shadows_disabled"]);
+    assert!(tint.warnings.iter().any(|warning| warning.to_string().contains("from -30 to 30")));
+    assert_compile(&[over_all, tint, with("cast_shadows = 'off'")], &[1]);
 }
 
 #[test]

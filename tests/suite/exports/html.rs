@@ -90,6 +90,11 @@ blend = "auto"
 mesh = "panes.gltf"
 "#;
 
+const MULTIPLIED: &str = r#"version = 1
+nodes.tint = { type = "mesh_pass", blend = "multiply", color = [1, 0.5, 0], alpha = 0.6 }
+output = { type = "unlit", color = 0.5 }
+"#;
+
 /// One graph of each kind that a page shows, with its files in `folder`.
 pub fn samples(folder: &Folder) -> Vec<(&'static str, Graph)> {
     folder.image("ramp.png", 8, 8, |x, y| [32 * x as u8, 32 * y as u8, 128]);
@@ -98,7 +103,14 @@ pub fn samples(folder: &Folder) -> Vec<(&'static str, Graph)> {
     sky.save(folder.path("sky.exr")).unwrap();
     folder.write("panes.gltf", PANES);
     folder.write("panes.bin", bytemuck::bytes_of(&PANE_CORNERS));
-    let own = [("lit", LIT), ("slots", SLOTS), ("sprite", SPRITE), ("effect", EFFECT), ("passes", PASSES)];
+    let own = [
+        ("lit", LIT),
+        ("slots", SLOTS),
+        ("sprite", SPRITE),
+        ("effect", EFFECT),
+        ("passes", PASSES),
+        ("multiplied", MULTIPLIED),
+    ];
     let from_gallery = ["matcap", "toon", "hologram"].map(|name| (name, gallery::load(name)));
     own.into_iter().map(|(name, text)| (name, folder.graph(text))).chain(from_gallery).collect()
 }

@@ -50,7 +50,7 @@ scaled = { type = "multiply", a = "@both", b = 0.4 }
 shell = { type = "mesh_pass", color = [0, 1, 0], alpha = 0.25, blend = "additive", position_offset = "@bent" }
 scene = { type = "scene_color" }
 tinted = { type = "multiply", a = "@scene.rgb", b = [1, 0.8, 0.6] }
-effect = { type = "screen_pass", color = "@tinted" }
+effect = { type = "screen_pass", color = "@tinted", alpha = 0.75, blend = "multiply" }
 
 [output]
 type = "unlit"
@@ -174,6 +174,8 @@ fn shadows_are_the_same_interpreted_beside_a_background_and_another_material() {
             |pixel: &[f32; 4]| pixel[3] == 1.0 && pixel.iter().zip(color).all(|(a, b)| (a - b).abs() < 1e-3);
         assert!(picture.0.pixels().any(|pixel| has_color(&pixel.0)), "{color:?}");
     }
+    let unshadowed = at_once(&studio, &folder.graph(&format!("{SHADOWS}receive_shadows = 'off'")), &scene).unwrap();
+    assert!(self::picture(&studio, &unshadowed).0.pixels().all(|pixel| pixel.0 != [0.0, 0.0, 0.0, 1.0]));
 }
 
 #[test]

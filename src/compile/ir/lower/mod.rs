@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use petgraph::visit::NodeIndexable;
 
-use super::draw::DrawDesc;
+use super::draw::{DrawDesc, SORT_PRIORITY};
 use super::images::ImageRef;
 use super::liveness::{LiveNode, Liveness, OutputSet, results_in};
 use super::*;
@@ -121,7 +121,7 @@ impl Program {
             lowering.result(&mut scope, &field.arg, field.ty);
         }
         let names = fields.iter().map(|field| field.name.to_owned()).collect();
-        lowering.finish(scope, Output::Fields(names), Some(&DrawDesc::of(drawn, Vec::new())))
+        lowering.finish(scope, Output::Fields(names), Some(&DrawDesc::of(graph, drawn, Vec::new())))
     }
 }
 
@@ -216,6 +216,9 @@ impl<'a> Lowering<'a> {
         let mut results = Vec::new();
         if let Some(node) = draw.and_then(|draw| draw.node) {
             self.note_static_params(&fragment, node);
+            if let Some(&Arg { source: Source::Param(param), .. }) = node.arg(SORT_PRIORITY) {
+                self.note_static_param(&fragment, param);
+            }
             for offset in Offset::ALL {
                 if let Some(arg) = node.wired(offset.port()) {
                     self.program.offsets.push(offset);

@@ -59,7 +59,7 @@ export interface Parameter {
 }
 
 export interface RenderState {
-  blend: "over" | "additive" | null;
+  blend: "over" | "additive" | "multiply" | null;
   culls: ("FRONT" | "BACK" | null)[];
   depthTest: "LEQUAL" | "LESS" | "GREATER" | "ALWAYS";
   writesDepth: boolean;

@@ -80,8 +80,8 @@ export class Renderer {
     gl.depthFunc(gl[depthTest]);
     gl.depthMask(writesDepth);
     gl[blend ? "enable" : "disable"](gl.BLEND);
-    const behind = blend === "additive" ? gl.ONE : gl.ONE_MINUS_SRC_ALPHA;
-    gl.blendFuncSeparate(gl.ONE, behind, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    const behind = { additive: gl.ONE, multiply: gl.SRC_COLOR }[blend] ?? gl.ONE_MINUS_SRC_ALPHA;
+    gl.blendFuncSeparate(blend === "multiply" ? gl.ZERO : gl.ONE, behind, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.disable(gl.CULL_FACE);
   }
 

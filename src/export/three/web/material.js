@@ -74,11 +74,7 @@ function materialOf(pass, shared) {
   for (const lobe of pass.lobes) material[lobe] = 1;
   // Glass would refract its own back faces.
   material.side = pass.side ?? (pass.lobes.includes("transmission") ? THREE.FrontSide : THREE.DoubleSide);
-  if (blending === THREE.CustomBlending) {
-    material.blendSrc = material.blendDst = material.blendSrcAlpha = THREE.OneFactor;
-    material.blendDstAlpha = THREE.OneMinusSrcAlphaFactor;
-    if (pass.premultiplied) material.blendDst = THREE.OneMinusSrcAlphaFactor;
-  }
+  setBlendFactors(material, pass);
   if (pass.lit) {
     material.customProgramCacheKey = () => vertexShader + fragmentShader;
     material.onBeforeCompile = (shader) => {

@@ -15,8 +15,18 @@ use crate::export::three::text::{list, string, url};
 use crate::graph::{Builtin, Domain, RenderTexture};
 
 /// The properties of a pass that mean the same to both renderers.
-const SHARED_PROPERTIES: [&str; 8] =
-    ["shadow", "name", "lobes", "blending", "transparent", "side", "depthFunc", "depthWrite"];
+const SHARED_PROPERTIES: [&str; 10] = [
+    "shadow",
+    "name",
+    "lobes",
+    "blending",
+    "blendFactors",
+    "renderOrder",
+    "transparent",
+    "side",
+    "depthFunc",
+    "depthWrite",
+];
 const THREE_IMPORT: &str = "import * as THREE from \"three/webgpu\";\n";
 
 fn file_name(model: &ExportModel) -> String {
@@ -93,6 +103,7 @@ fn pass(model: &ExportModel, pass: &Pass, role: ShaderRole) -> Option<Vec<Proper
         Blend::Over => "over",
         Blend::Additive => "additive",
         Blend::Premultiplied => "premultiplied",
+        Blend::Multiply => "multiply",
     };
     let lighting = match pass.lighting {
         Lighting::Unlit => "unlit",
@@ -113,6 +124,7 @@ fn pass(model: &ExportModel, pass: &Pass, role: ShaderRole) -> Option<Vec<Proper
     properties.extend([
         ("blend", string(blend)),
         ("lighting", string(lighting)),
+        ("receivesShadows", (!pass.state.ignores_shadows).to_string()),
         ("sprite", sprite.unwrap_or_else(|| "null".to_owned())),
         ("offsets", list(stages.vertex.offsets.iter().map(|offset| string(offset.port())))),
         ("varyings", list(varyings)),

@@ -268,6 +268,7 @@ fn blending_and_culling_become_states() {
         ("blend = 'blend'", "blend over", [1.0, 1.0, 1.0, 0.25]),
         ("blend = 'additive'", "blend add", [0.25, 0.25, 0.25, 1.0]),
         ("blend = 'premultiplied'", "blend over_premult", [1.0, 1.0, 1.0, 0.25]),
+        ("blend = 'multiply'", "blend multiply", [1.0; 4]),
         ("blend = 'clip'", "blend none", [0.0; 4]),
         ("cull = 'back'", "cull_face on", [1.0; 4]),
         ("cull = 'front'", "cull_face off", [0.0; 4]),
@@ -276,6 +277,8 @@ fn blending_and_culling_become_states() {
         assert_mentions(shader(&export), &[&format!("\n//: state {state}\n")]);
         assert_eq!(Viewport::of(&export, "test", 16).draw().pixel(8, 8), expected, "{setting}");
     }
+    let tint = export(&folder.graph(&unlit("", "[0, 0.5, 1]\nalpha = 0.25\nblend = 'multiply'")));
+    assert_eq!(Viewport::of(&tint, "test", 16).draw().pixel(8, 8), [0.75, 0.875, 1.0, 1.0]);
 }
 
 #[test]

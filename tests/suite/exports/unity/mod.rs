@@ -234,6 +234,34 @@ fn a_premultiplied_surface_keeps_its_depth_options_under_every_light() {
 }
 
 #[test]
+fn a_multiplying_surface_gives_its_factor() {
+    let export = export(&Folder::new().graph(&unlit("", "[0, 0.5, 1]\nalpha = 0.25\nblend = 'multiply'")));
+    assert_mentions(&states(&export, true)[0], &["ZWrite Off; Blend DstColor Zero, Zero One"]);
+    assert_near(rgb(&URP.draw(&export, "test", "color"), 32, 32), [0.75, 0.875, 1.0], 1e-5);
+}
+
+#[test]
+fn shadow_options_choose_the_passes_and_their_variants() {
+    let with = |settings: &str| export(&Folder::new().graph(&format!("{LIT}{settings}")));
+    let caster = |export: &Export, is_urp: bool| {
+        states(export, is_urp).into_iter().find(|state| state.starts_with("ShadowCaster"))
+    };
+    let clear = with("blend = 'blend'\ncast_shadows = 'on'");
+    for is_urp in [true, false] {
+        assert_eq!(caster(&clear, is_urp).unwrap(), "ShadowCaster; Cull Off; ZTest LEqual; ZWrite On; Blend Off");
+    }
+    let apart = with("cast_shadows = 'off'\nreceive_shadows = 'off'");
+    assert_eq!(caster(&apart, true), None);
+    assert!(apart.warnings.iter().any(|warning| warning.to_string().contains("built-in pipeline")));
+    assert_mentions(passes(&apart, "test", true)[0], &["#define _RECEIVE_SHADOWS_OFF"]);
+    assert_mentions(passes(&apart, "test", false)[0], &["novertexlight noshadow"]);
+    let tint = with("blend = 'multiply'");
+    for is_urp in [true, false] {
+        check(&program(&tint, passes(&tint, "test", is_urp)[0]), "frag", "MatsmithFragment");
+    }
+}
+
+#[test]
 fn the_forward_deferred_and_2d_renderers_each_draw_a_lone_pass() {
     let modes = |graph: &str| {
         let export = export(&Folder::new().graph(graph));
@@ -255,6 +283,8 @@ fn mesh_passes_are_drawn_after_the_queues_in_which_depth_priming_would_hide_them
     assert_eq!(queues(&format!("{LIT}blend = \"clip\"")), "AlphaTest AlphaTest");
     assert_eq!(queues(&format!("{LIT}{HULL}")), "AlphaTest+51 Geometry");
     assert_eq!(queues(&format!("{LIT}depth_test = 'greater'")), "AlphaTest+51 Geometry");
+    assert_eq!(queues(&format!("{LIT}sort_priority = 5")), "Transparent+5 Transparent+5");
+    assert_eq!(queues(&format!("{LIT}blend = 'blend'\nsort_priority = -600")), "Transparent-499 Transparent-499");
 }
 
 #[test]

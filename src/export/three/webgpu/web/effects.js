@@ -23,6 +23,10 @@ function composited(pass, behind) {
   if (pass.blend === "clip") return isKept().select(color, behind);
   if (pass.blend === "over") return TSL.mix(behind, TSL.vec4(color.rgb, 1), color.a);
   if (pass.blend === "premultiplied") return behind.mul(color.a.oneMinus()).add(color);
+  if (pass.blend === "multiply") {
+    const factor = multiplier(color).toVar();
+    return TSL.vec4(behind.rgb.mul(factor.rgb), TSL.mix(behind.a, 1, factor.a));
+  }
   if (pass.blend !== "additive") return color;
   const added = glow(color).toVar();
   return TSL.vec4(behind.rgb.add(added.rgb), TSL.mix(behind.a, 1, added.a));

@@ -19,9 +19,14 @@ const isKept = () => result("alpha").greaterThanEqual(result("cutoff"));
 /** Added light covers nothing, so its alpha is only what lets a transparent canvas show it. */
 const glow = ({ rgb, a }) => TSL.vec4(rgb.mul(a), largest(rgb.mul(a)).saturate());
 
+/** What lies behind is multiplied by the colour, and the page behind a transparent canvas is darkened by the alpha. */
+function multiplier({ rgb, a }) {
+  const factor = TSL.mix(TSL.vec3(1), rgb, a);
+  return TSL.vec4(factor, TSL.luminance(factor).oneMinus().saturate());
+}
+
 /** What shows through has its fog already, so only the part that alpha covers takes the fog's colour. */
-function blendPremultiplied(material) {
-  material.blendDst = THREE.OneMinusSrcAlphaFactor;
+function fogOnlyWhatCovers(material) {
   const withFog = material.setupFog.bind(material);
   material.setupFog = (builder, color) => {
     const alpha = color.a.max(1e-6).toVar();
@@ -67,19 +72,18 @@ function materialOf(pass, uniforms) {
     subject: (frame) => ({ ...frame, material }),
   };
   const material = (sprite ? spriteMaterial : meshMaterial)(pass, settings);
-  const fog = lighting !== "unlit" && blend !== "additive";
+  const fog = lighting !== "unlit" && blend !== "additive" && blend !== "multiply";
   Object.assign(material, { name, blending, transparent, depthFunc, depthWrite, uniforms, fog });
   material.forceSinglePass = blending === THREE.NoBlending || sprite !== null;
   // Glass would refract its own back faces.
   material.side = pass.side ?? (pass.lobes.includes("transmission") ? THREE.FrontSide : THREE.DoubleSide);
-  if (blending === THREE.CustomBlending) {
-    material.blendSrc = material.blendDst = material.blendSrcAlpha = THREE.OneFactor;
-    material.blendDstAlpha = THREE.OneMinusSrcAlphaFactor;
-  }
-  if (blend === "premultiplied") blendPremultiplied(material);
+  setBlendFactors(material, pass);
+  if (blend === "premultiplied") fogOnlyWhatCovers(material);
+  if (!pass.receivesShadows) material.receivedShadowNode = () => TSL.float(1);
   // three.js's own output has no negative colours, which an unlit pass may blend with.
   const output = lighting === "unlit" ? TSL.diffuseColor : TSL.output;
   if (blend === "additive") material.outputNode = glow(output);
+  else if (blend === "multiply") material.outputNode = multiplier(output);
   else if (lighting === "unlit") material.outputNode = output;
 
   const runFragmentStage = (builder, drawn = settings.drawn) => {
