@@ -1,4 +1,4 @@
-//! The scene for an imported graph that reads what is drawn behind it, and so shows nothing by itself.
+//! The scene for an imported graph that reads or multiplies what is drawn behind it, and so shows nothing by itself.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use super::pending::{PendingGraph, text_of};
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::graph::{Builtin, Graph, Image, Node, OUTPUT, SCREEN, SPRITE, SUBGRAPH, Scene, Value};
-use crate::library::{Input, InputDefault};
+use crate::library::{Input, InputDefault, SURFACE_BLENDS};
 
 /// The name of the graph that the scene's solid objects use.
 pub const PROPS_NAME: &str = "Scene Props";
@@ -36,11 +36,23 @@ fn output_type(graph: &Graph) -> &str {
     graph.node(OUTPUT).map_or("", |output| output.kind.as_str())
 }
 
+/// Whether its output multiplies, or does so with the default of the parameter that chooses.
+fn multiplies(graph: &Graph) -> bool {
+    let of_param =
+        |name: &str| SURFACE_BLENDS.get(graph.params().get(name)?.value()?.channels()?.0[0] as usize).copied();
+    let blend = match graph.input(OUTPUT, "blend") {
+        Some(Value::Text(name)) => Some(name.as_str()),
+        Some(Value::Param(name)) => of_param(name),
+        _ => None,
+    };
+    blend == Some("multiply")
+}
+
 /// Whether `graph`, which uses these subgraphs, needs objects behind it.
 pub fn is_needed(graph: &Graph, subgraphs: &[Graph]) -> bool {
     let refracts = graph.input(OUTPUT, "transmission").is_some();
     ![SUBGRAPH, SPRITE].contains(&output_type(graph))
-        && (refracts || reads_scene(graph) || subgraphs.iter().any(reads_scene))
+        && (refracts || multiplies(graph) || reads_scene(graph) || subgraphs.iter().any(reads_scene))
 }
 
 /// The graph of the scene's solid objects.

@@ -162,6 +162,12 @@ impl Property {
         Self { class: class.to_owned(), fields, category: None }
     }
 
+    /// The same for a whole number.
+    pub fn added_integer(label: &str, value: i64) -> Self {
+        let fields = json!({ "m_Name": label, "m_Value": value, "m_FloatType": 2, IS_TENTATIVE: true });
+        Self { class: "Vector1".to_owned(), fields, category: None }
+    }
+
     pub fn label(&self) -> &str {
         self.fields.text("m_Name")
     }

@@ -82,6 +82,7 @@ fn a_urp_material_has_its_own_surface_type_blending_clipping_and_render_face() {
         &folder,
         &[
             ("_Surface: 0, _Blend: 3", FRONT, PINK),
+            ("_Surface: 1, _Blend: 3, _AlphaClip: 1", FRONT, BLUE),
             ("_Surface: 1, _Blend: 0", FRONT, BLENDED),
             ("_Surface: 1, _Blend: 1", FRONT, PREMULTIPLIED),
             ("_Surface: 1, _Blend: 1, _AlphaClip: 1", FRONT, BLUE),
@@ -108,6 +109,8 @@ fn the_other_pipelines_have_their_own_names_and_numbers() {
         &[
             ("_BUILTIN_Surface: 0, _BUILTIN_CullMode: 0", BACK, PINK),
             ("_Surface: 0, _BUILTIN_Blend: 1", FRONT, BLENDED),
+            // Here alpha does not fade the colour.
+            ("_BUILTIN_Blend: 3", FRONT, [0.0, 0.0, 0.5]),
         ],
     );
     let hdrp = json!({ "m_SurfaceType": 0, "m_BlendMode": 0, "m_AlphaTest": false, "m_DoubleSidedMode": 0 });
@@ -223,6 +226,8 @@ fn preserve_specular_fades_only_the_diffuse_light() {
         ("_Surface: 1, _Blend: 0, _BlendModePreserveSpecular: 1, _AlphaClip: 1", blue),
         ("_Surface: 1, _Blend: 1, _BlendModePreserveSpecular: 1", whole + 0.75 * blue),
         ("_Surface: 1, _Blend: 0, _BlendModePreserveSpecular: 0", 0.25 * whole + 0.75 * blue),
+        // Alpha fades the base colour to white, and the lit result multiplies.
+        ("_Surface: 1, _Blend: 3", (opaque(&[0.95, 0.775, 0.775], 0.5) + glow) * blue),
     ];
     for (actual, (_, expected)) in look(&urp(true), lit, RED, 0.5, &cases.map(|case| case.0)).into_iter().zip(cases) {
         assert_near(actual, expected, 0.015);
@@ -299,12 +304,61 @@ fn a_material_has_its_own_depth_test_and_depth_writing() {
     }
 }
 
+/// The render state with which an imported file compiles.
+fn state_of(folder: &Folder, file: &str) -> Value {
+    folder.run(&format!("compile out/{file} --bindings bindings.json")).ok();
+    serde_json::from_str::<Value>(&folder.read("bindings.json")).unwrap()["state"].take()
+}
+
 #[test]
-fn a_queue_that_urp_replaces_is_no_loss() {
-    let folder = project(urp(true), "UniversalUnlitSubTarget");
-    let floats = "m_Floats:\n- _QueueControl: 0\n- _QueueOffset: 0";
-    folder.write("Assets/Stale.mat", mat(GRAPH_GUID, "m_CustomRenderQueue: 2475", floats));
+fn a_materials_queue_or_sorting_priority_is_its_sort_priority() {
+    let urp_cases = [
+        (3000, "_Surface: 1, _QueueControl: 0, _QueueOffset: -7", -7),
+        (3100, "_Surface: 1, _QueueControl: 1, _QueueOffset: 5", 100),
+        (2475, "_Surface: 1, _QueueControl: 0, _QueueOffset: 0", 0),
+        (2010, "_Surface: 0, _QueueControl: 0, _QueueOffset: 10", 0),
+        (5000, "_Surface: 0", 2000),
+    ];
+    let hdrp_cases = [(3004, "_SurfaceType: 1, _TransparentSortPriority: 4", 4), (2225, "_SurfaceType: 0", 0)];
+    for (folder, cases) in [
+        (project(urp(true), "UniversalUnlitSubTarget"), &urp_cases[..]),
+        (project(json!({ "m_SurfaceType": 1, "m_SortPriority": 2 }), "HDUnlitSubTarget"), &hdrp_cases),
+    ] {
+        for (queue, floats, _) in cases {
+            let saved = format!("m_Floats:\n- {}", floats.replace(", ", "\n- "));
+            folder.write(
+                &format!("Assets/M{queue}.mat"),
+                mat(GRAPH_GUID, &format!("m_CustomRenderQueue: {queue}"), &saved),
+            );
+        }
+        assert_imports_whole(&folder);
+        for (queue, floats, priority) in cases {
+            assert_eq!(state_of(&folder, &format!("M{queue}.material.toml"))["sort_priority"], *priority, "{floats}");
+        }
+    }
+}
+
+#[test]
+fn a_graph_and_its_materials_keep_their_shadow_options_even_while_they_blend() {
+    let folder = Folder::new();
+    let mut target = urp(true);
+    target["m_CastShadows"] = false.into();
+    target["m_ReceiveShadows"] = true.into();
+    let mut writer = Writer { target: Some((target, "UniversalLitSubTarget")), ..Writer::default() };
+    writer.block("SurfaceDescription.Smoothness", "Vector1", None, json!(0.5));
+    let color = writer.constant(&[0.5; 3]);
+    save_graph(&folder, writer, color);
+    material(&folder, "Solid", "_CastShadows: 1, _ReceiveShadows: 0");
+    material(&folder, "Clear", "_Surface: 1, _CastShadows: 1");
     assert_imports_whole(&folder);
+    for (file, expected) in [
+        ("Shaders/Rock.graph.toml", [false, true]),
+        ("Solid.material.toml", [true, false]),
+        ("Clear.material.toml", [true, true]),
+    ] {
+        let state = state_of(&folder, file);
+        assert_eq!([&state["cast_shadows"], &state["receive_shadows"]], expected, "{file}");
+    }
 }
 
 #[track_caller]

@@ -197,10 +197,9 @@ fn graphs_and_materials_bring_each_other_and_edits_stay() {
 #[test]
 fn what_a_material_cannot_bring_is_reported() {
     let folder = project();
-    let saved =
-        format!("m_TexEnvs:\n{}m_Floats:\n- _ZTest: 6\n- _CastShadows: 0", texture("_Mask", 99, [1.0; 2], [0.0; 2]));
-    folder.write("Assets/Glass.mat", mat(GRAPH_GUID, &(parent(98) + "m_CustomRenderQueue: 3100"), &saved));
-    let warnings = ["parent is missing", "`Mask`: its texture is missing", "depth test", "Cast Shadows", "queue, 3100"];
+    let saved = format!("m_TexEnvs:\n{}m_Floats:\n- _ZTest: 6", texture("_Mask", 99, [1.0; 2], [0.0; 2]));
+    folder.write("Assets/Glass.mat", mat(GRAPH_GUID, &parent(98), &saved));
+    let warnings = ["parent is missing", "`Mask`: its texture is missing", "depth test"];
     folder.run("import Assets/Glass.mat -o out").exits(0, &warnings);
     assert_eq!(load(&folder, "Glass").params()["mask"].image().unwrap().builtin, Some(Builtin::Black));
 

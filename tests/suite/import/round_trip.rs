@@ -37,7 +37,7 @@ fn sprite_and_canvas_graphs_are_sprites_whose_main_texture_is_the_sprites_own() 
 
 #[test]
 fn a_fullscreen_graph_is_a_screen_effect_that_may_hold_a_screen_node() {
-    for (mode, blend) in [(0, "opaque"), (2, "premultiplied"), (3, "additive")] {
+    for (mode, blend) in [(0, "opaque"), (2, "premultiplied"), (3, "additive"), (4, "multiply")] {
         let folder = Folder::new();
         let target = Some((json!({ "m_BlendMode": mode }), "UniversalFullscreenSubTarget"));
         let mut writer = Writer { target, ..Writer::default() };

@@ -6,9 +6,6 @@ use crate::import::unity::document::UnityDocument;
 use crate::import::unity::json::Fields;
 use crate::import::unity::surface::{self, RenderState};
 
-/// The render queues that follow from a surface's type: opaque, clipped and transparent.
-const AUTOMATIC_QUEUES: [f64; 3] = [2000.0, 2450.0, 3000.0];
-
 const HDRP_ALPHA_TEST: &str = "m_AlphaTest";
 const HDRP_DOUBLE_SIDED: &str = "m_DoubleSidedMode";
 /// The `_DoubleSidedNormalMode` None. The others are Flip and Mirror.
@@ -21,7 +18,7 @@ struct Setting {
     field: &'static str,
 }
 
-const URP: [Setting; 8] = [
+const URP: [Setting; 10] = [
     Setting { property: "_WorkflowMode", field: "m_WorkflowMode" },
     Setting { property: "_Surface", field: "m_SurfaceType" },
     Setting { property: "_Blend", field: "m_AlphaMode" },
@@ -30,11 +27,8 @@ const URP: [Setting; 8] = [
     Setting { property: "_ZWriteControl", field: "m_ZWriteControl" },
     Setting { property: "_ZTest", field: "m_ZTestMode" },
     Setting { property: "_AlphaClip", field: "m_AlphaClip" },
-];
-/// These have no equal here. Each has its name in Unity's inspector.
-const URP_SHADOWS: [(&str, Setting); 2] = [
-    ("Cast Shadows", Setting { property: "_CastShadows", field: "m_CastShadows" }),
-    ("Receive Shadows", Setting { property: "_ReceiveShadows", field: "m_ReceiveShadows" }),
+    Setting { property: "_CastShadows", field: "m_CastShadows" },
+    Setting { property: "_ReceiveShadows", field: "m_ReceiveShadows" },
 ];
 const BUILT_IN: [Setting; 6] = [
     Setting { property: "_BUILTIN_Surface", field: "m_SurfaceType" },
@@ -44,12 +38,13 @@ const BUILT_IN: [Setting; 6] = [
     Setting { property: "_BUILTIN_ZTest", field: "m_ZTestMode" },
     Setting { property: "_BUILTIN_AlphaClip", field: "m_AlphaClip" },
 ];
-const HDRP: [Setting; 8] = [
+const HDRP: [Setting; 9] = [
     Setting { property: "_SurfaceType", field: "m_SurfaceType" },
     Setting { property: "_BlendMode", field: "m_BlendMode" },
     Setting { property: "_EnableBlendModePreserveSpecularLighting", field: "m_BlendPreserveSpecular" },
     Setting { property: "_TransparentZWrite", field: "m_ZWrite" },
     Setting { property: "_ZTestTransparent", field: "m_ZTest" },
+    Setting { property: "_TransparentSortPriority", field: "m_SortPriority" },
     Setting { property: "_RefractionModel", field: "m_RefractionModel" },
     Setting { property: "_AlphaCutoffEnable", field: HDRP_ALPHA_TEST },
     Setting { property: "_DoubleSidedEnable", field: HDRP_DOUBLE_SIDED },
@@ -95,7 +90,21 @@ pub fn render_state(graph: &UnityDocument, material: &UnityMaterial) -> RenderSt
         })
     };
     let overrides = settings_of(graph).iter().filter_map(|setting| Some((setting.field, value(setting)?)));
-    RenderState::overridden(graph, &overrides.collect())
+    let state = RenderState::overridden(graph, &overrides.collect());
+    // HDRP works out the queue from the Sorting Priority.
+    if has_target(graph, "HD") { state } else { state.in_queue(render_queue(graph, material, state.automatic_queue())) }
+}
+
+/// The queue of a material of URP or the built-in pipeline. It is the material's own even without Material Override.
+fn render_queue(graph: &UnityDocument, material: &UnityMaterial, automatic: i64) -> i64 {
+    let prefix = if has_target(graph, "BuiltIn") { "_BUILTIN" } else { "" };
+    let [control, offset] = ["_QueueControl", "_QueueOffset"].map(|name| material.number(&format!("{prefix}{name}")));
+    match material.render_queue() {
+        // With Queue Control on Auto, the queue that was saved is replaced.
+        Some(saved) if control != Some(0.0) => saved as i64,
+        None if control == Some(1.0) => automatic,
+        _ => automatic.saturating_add(offset.unwrap_or(0.0) as i64),
+    }
 }
 
 /// Warns of the options that the material loses, unless its graph has the same warning.
@@ -105,17 +114,5 @@ pub fn report_losses(graph: &UnityDocument, material: &UnityMaterial, report: &m
         render_state(graph, material).warnings(graph).into_iter().filter(|warning| !of_graph.contains(warning))
     {
         report.warn(warning.to_owned());
-    }
-    for (label, Setting { property, field }) in &URP_SHADOWS {
-        let values = material.number(property).zip(field_of(graph, field));
-        if !settings_of(graph).is_empty() && values.is_some_and(|(own, of_graph)| own != of_graph) {
-            report.warn(format!("its own {label} is not carried over"));
-        }
-    }
-    // HDRP has many more automatic queues. With Queue Control on Auto, URP replaces the one that was saved.
-    let is_replaced = ["_QueueControl", "_QueueOffset"].iter().all(|name| material.number(name) == Some(0.0));
-    let is_own = |queue: &f64| !has_target(graph, "HD") && !is_replaced && !AUTOMATIC_QUEUES.contains(queue);
-    if let Some(queue) = material.render_queue().filter(is_own) {
-        report.warn(format!("its own render queue, {queue}, is not carried over"));
     }
 }

@@ -1,6 +1,6 @@
 //! Sets the output's colour, alpha and blending as Unity's blend modes have them.
 
-use super::render_state::is_hdrp;
+use super::render_state::{is_hdrp, modulates_by_alpha};
 use super::{Surface, Switch, domain, expression, is_lit, setting};
 use crate::graph::{Domain, Value};
 use crate::import::unity::rule::{Spec, Template};
@@ -22,11 +22,20 @@ impl Surface<'_> {
         let mut alpha = Spec::parse(if has_alpha || !is_sprite { "$Alpha" } else { "$Color.w" });
         let cutoff = Spec::parse("$AlphaClipThreshold|AlphaThreshold");
         let blend = self.param(Switch::Blend);
-        if self.may_be_on(Switch::Multiplies) {
-            let multiplied = self.times_scene_color(color.clone());
-            color = self.switched(Switch::Multiplies, "blended_color", multiplied, color);
-        }
         let tested = alpha.clone();
+        if self.may_be_on(Switch::MultipliesInFull) {
+            if has_alpha && modulates_by_alpha(self.document) {
+                let modulated = expression("modulated", "mix(vec3f(1.0), color, saturate(alpha))");
+                let modulated = self.helper(modulated.with("color", color.clone()).with("alpha", alpha.clone()));
+                color = self.switched(Switch::MultipliesInFull, "blended_color", modulated, color);
+            }
+            let full = if is_sprite {
+                self.unless_discarded(Value::Number(1.0).into(), alpha.clone())
+            } else {
+                Value::Number(1.0).into()
+            };
+            alpha = self.switched(Switch::MultipliesInFull, "multiplied_alpha", full, alpha);
+        }
         if has_alpha && self.may_be_on(Switch::PreservesSpecular) {
             color = self.fade_diffuse(color, alpha.clone());
             alpha = self.covering(alpha);
@@ -44,10 +53,8 @@ impl Surface<'_> {
         if self.state.blend() == "clip" || blend.is_some() {
             self.set("cutoff", cutoff);
         }
-        // Unity discards a sprite's pixels that have no alpha.
         if is_sprite && self.state.blend() == "premultiplied" {
-            let visible = expression("visible", "color * select(1.0, 0.0, alpha == 0.0)");
-            color = self.helper(visible.with("color", color).with("alpha", alpha.clone()));
+            color = self.unless_discarded(color, alpha.clone());
         }
         // An `opaque` output would put the alpha in a saved picture.
         if let Some(blend) = blend.filter(|_| has_alpha) {
@@ -68,11 +75,19 @@ impl Surface<'_> {
         self.set_option("blend", Switch::Blend);
     }
 
-    /// The node that clips the colour of a surface that blends, if an alpha of 0 would not hide it.
+    /// Makes a value 0 where a sprite has no alpha, as Unity discards those pixels.
+    fn unless_discarded(&mut self, value: Spec, alpha: Spec) -> Spec {
+        let visible = expression("visible", "value * select(1.0, 0.0, alpha == 0.0)");
+        self.helper(visible.with("value", value).with("alpha", alpha))
+    }
+
+    /// The node that clips the colour of a surface that blends, if an alpha of 0 would not hide it or its shadow.
     /// The alpha never discards, since a bake would fill its holes.
     fn color_clipper(&self) -> Option<Template> {
         let may_be_premultiplied = self.state.blend() == "premultiplied" || self.param(Switch::Blend).is_some();
-        if self.may_be_on(Switch::DepthWrite) || may_be_premultiplied && is_lit(self.document) {
+        let may_cast =
+            self.state.option(Switch::CastShadows) == Some("on") || self.param(Switch::CastShadows).is_some();
+        if self.may_be_on(Switch::DepthWrite) || may_cast || may_be_premultiplied && is_lit(self.document) {
             Some(Template::new("clipped_color", "wgsl").with("code", Value::Text(CLIPPED.to_owned())))
         } else {
             may_be_premultiplied.then(|| expression("clipped_color", "color * step(cutoff, alpha)"))
@@ -117,28 +132,22 @@ impl Surface<'_> {
         )
     }
 
-    fn times_scene_color(&mut self, color: Spec) -> Spec {
-        let behind = self.helper(Template::new("behind", "scene_color"));
-        self.helper(Template::new("multiplied", "multiply").with("a", color).with("b", behind))
-    }
-
     /// Unity's modes are Disabled, Alpha, Premultiply, Additive, Multiply and Custom.
-    pub(super) fn set_screen_blending(&mut self, mut color: Spec) {
+    pub(super) fn set_screen_blending(&mut self, color: Spec) {
         let mode = setting(self.document, &["blendmode"]).unwrap_or(0);
-        match mode {
-            4 => color = self.times_scene_color(color),
-            5 => self.report.warn("custom blending is carried over as plain blending".to_owned()),
-            _ => {}
+        if mode == 5 {
+            self.report.warn("custom blending is carried over as plain blending".to_owned());
         }
         self.set("color", color);
         let blend = match mode {
-            0 | 4 => "opaque",
+            0 => "opaque",
             2 => "premultiplied",
             3 => "additive",
+            4 => "multiply",
             _ => "blend",
         };
         self.set("blend", blend);
-        if blend != "opaque" {
+        if !["opaque", "multiply"].contains(&blend) {
             self.set("alpha", "$Alpha");
         }
     }

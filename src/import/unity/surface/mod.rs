@@ -219,6 +219,9 @@ pub fn rule(document: &UnityDocument, params: &Params, report: &mut Report) -> M
             surface.set_option("cull", Switch::Cull);
             surface.set_option("depth_test", Switch::DepthTest);
             surface.set_option("depth_write", Switch::DepthWrite);
+            surface.set_option("cast_shadows", Switch::CastShadows);
+            surface.set_option("receive_shadows", Switch::ReceiveShadows);
+            surface.set_sort_priority();
             surface.set_vertex_offsets(&VERTEX_OFFSETS);
         }
         Domain::Sprite => {
@@ -342,6 +345,13 @@ impl Surface<'_> {
         let own = self.state.option(switch).filter(|_| self.state.is_on(switch));
         if let Some(choice) = self.param(switch).or(own.map(Spec::from)) {
             self.set(port, choice);
+        }
+    }
+
+    fn set_sort_priority(&mut self) {
+        if self.may_be_on(Switch::SortPriority) {
+            let own = Value::Number(self.state.value(Switch::SortPriority) as f64);
+            self.set("sort_priority", self.param(Switch::SortPriority).unwrap_or(own.into()));
         }
     }
 

@@ -4,10 +4,9 @@ use super::{domain, is_lit, is_plain_surface, lobes, setting_in, target_class, t
 use crate::graph::Domain;
 use crate::import::unity::document::{Property, UnityDocument};
 use crate::import::unity::json::{Fields, Json};
-use crate::library::{CULLS, DEPTH_WRITES, SURFACE_BLENDS, SURFACE_DEPTH_TESTS};
+use crate::library::{CAST_SHADOWS, CULLS, DEPTH_WRITES, RECEIVE_SHADOWS, SURFACE_BLENDS, SURFACE_DEPTH_TESTS};
 
-const MULTIPLIED: &str = "multiplying is done with the scene's colour, so two such surfaces do not add up";
-const SPRITE_DEPTH: &str = "a sprite's own depth test or depth writing is not carried over";
+const SPRITE_DEPTH: &str = "a sprite's own depth test, depth writing or render queue is not carried over";
 const OTHER_DEPTH_TEST: &str = "its depth test has no equal here, so the nearest one takes its place";
 const UNFADED_SPECULAR: &str = "its alpha does not fade its reflections, as if Preserve Specular Lighting were on";
 
@@ -21,6 +20,12 @@ const NOT_EQUAL: i64 = 6;
 const GREATER_EQUAL: i64 = 7;
 const ALWAYS: i64 = 8;
 
+/// Unity's render queues. Those past the last opaque one are drawn after the skybox, from far to near.
+const GEOMETRY_QUEUE: i64 = 2000;
+const ALPHA_TEST_QUEUE: i64 = 2450;
+const LAST_OPAQUE_QUEUE: i64 = 2500;
+const TRANSPARENT_QUEUE: i64 = 3000;
+
 /// The field of an added property that holds the label of its [`Switch`].
 const SWITCH: &str = "RenderStateSwitch";
 
@@ -31,9 +36,13 @@ pub enum Switch {
     Cull,
     DepthTest,
     DepthWrite,
+    CastShadows,
+    ReceiveShadows,
+    SortPriority,
     /// A surface that blends also clips. `blend` has no option for both.
     ClipsBlended,
-    Multiplies,
+    /// It multiplies, and its alpha does not fade the finished colour to white.
+    MultipliesInFull,
     /// Alpha fades the diffuse light, and not the reflections.
     PreservesSpecular,
     /// The same holds while it adds, so `additive` must not multiply by alpha again.
@@ -47,13 +56,16 @@ pub enum Switch {
 }
 
 impl Switch {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 15] = [
         Self::Blend,
         Self::Cull,
         Self::DepthTest,
         Self::DepthWrite,
+        Self::CastShadows,
+        Self::ReceiveShadows,
+        Self::SortPriority,
         Self::ClipsBlended,
-        Self::Multiplies,
+        Self::MultipliesInFull,
         Self::PreservesSpecular,
         Self::AddsSpecular,
         Self::ReflectionsCover,
@@ -69,7 +81,10 @@ impl Switch {
             Self::DepthTest => "Depth Test",
             Self::DepthWrite => "Depth Write",
             Self::ClipsBlended => "Clips While Blending",
-            Self::Multiplies => "Multiplies",
+            Self::CastShadows => "Cast Shadows",
+            Self::ReceiveShadows => "Receive Shadows",
+            Self::SortPriority => "Sort Priority",
+            Self::MultipliesInFull => "Multiplies In Full",
             Self::PreservesSpecular => "Preserves Specular",
             Self::AddsSpecular => "Adds Specular",
             Self::ReflectionsCover => "Reflections Cover",
@@ -79,20 +94,25 @@ impl Switch {
         }
     }
 
-    /// Empty for a boolean.
+    /// Empty for a boolean or a number.
     fn options(self) -> &'static [&'static str] {
         match self {
             Self::Blend => &SURFACE_BLENDS,
             Self::Cull => &CULLS,
             Self::DepthTest => &SURFACE_DEPTH_TESTS,
             Self::DepthWrite => &DEPTH_WRITES,
+            Self::CastShadows => &CAST_SHADOWS,
+            Self::ReceiveShadows => &RECEIVE_SHADOWS,
             _ => &[],
         }
     }
 
     /// The property for it, in a graph with this render state.
     pub fn property(self, of_graph: &RenderState) -> Property {
-        let mut property = Property::added(self.label(), self.options(), of_graph.value(self));
+        let mut property = match self {
+            Self::SortPriority => Property::added_integer(self.label(), of_graph.sort_priority),
+            _ => Property::added(self.label(), self.options(), of_graph.value(self) as usize),
+        };
         property.fields[SWITCH] = self.label().into();
         Property { category: Some("Surface Options".to_owned()), ..property }
     }
@@ -121,6 +141,7 @@ struct Blending {
     mode: BlendMode,
     preserves_specular: bool,
     reflections_cover: bool,
+    multiplies_in_full: bool,
 }
 
 impl Blending {
@@ -138,9 +159,15 @@ impl Blending {
         let preserves = setting(&["blendmodepreservespecular", "blendpreservespecular"]);
         // A material that has that option was saved by a later URP than its graph may have been.
         if mode == BlendMode::Premultiply && has_old_premultiply(document) && preserves.is_none() {
-            return Self { mode: BlendMode::Alpha, preserves_specular: is_lit, reflections_cover: is_lit };
+            return Self {
+                mode: BlendMode::Alpha,
+                preserves_specular: is_lit,
+                reflections_cover: is_lit,
+                multiplies_in_full: false,
+            };
         }
-        Self { mode, preserves_specular: is_lit && preserves == Some(1), reflections_cover: false }
+        let multiplies_in_full = mode == BlendMode::Multiply && (is_lit || !modulates_by_alpha(document));
+        Self { mode, preserves_specular: is_lit && preserves == Some(1), reflections_cover: false, multiplies_in_full }
     }
 
     fn fades_only_diffuse(self) -> bool {
@@ -157,6 +184,10 @@ pub struct RenderState {
     /// One of Unity's `CompareFunction`s.
     depth_test: i64,
     writes_depth: bool,
+    /// `None` if its target has no such setting.
+    casts_shadows: Option<bool>,
+    receives_shadows: bool,
+    sort_priority: i64,
     refracts: bool,
     is_specular: bool,
     flips_normal: bool,
@@ -171,6 +202,11 @@ pub fn is_hdrp(document: &UnityDocument) -> bool {
 fn has_old_premultiply(document: &UnityDocument) -> bool {
     let is_old = |(class, fields): &(String, Json)| class.starts_with("BuiltIn") || fields.integer("m_SGVersion") == 0;
     is_plain_surface(document) && !is_hdrp(document) && document.targets.first().is_some_and(is_old)
+}
+
+/// Whether Multiply fades the base colour to white by alpha, before any lighting. That came with URP 13's Premultiply.
+pub fn modulates_by_alpha(document: &UnityDocument) -> bool {
+    is_plain_surface(document) && !has_old_premultiply(document)
 }
 
 impl RenderState {
@@ -202,22 +238,54 @@ impl RenderState {
             true => (blends && setting(&["zwrite"]) == Some(1)).then_some(true),
             false => setting(&["zwritecontrol"]).filter(|control| *control > 0).map(|control| control == 1),
         };
+        let has_shadow_options = is_plain_surface(document) && !is_decal;
         Self {
             blending: blends.then(|| Blending::of(document, setting)),
             clips: setting(&["alphaclip", "alphatest"]).map_or(has_threshold, |clips| clips == 1),
             cull: ["none", "front", "back"][face.clamp(0, 2) as usize],
             depth_test: setting(&["ztestmode", "ztest"]).filter(|_| has_depth_options).unwrap_or(LESS_EQUAL),
             writes_depth: forces_writing.filter(|_| has_depth_options).unwrap_or(!blends),
+            casts_shadows: setting(&["castshadows"]).filter(|_| has_shadow_options).map(|casts| casts != 0),
+            // An unlit target saves this too, but neither shows nor reads it.
+            receives_shadows: !(has_shadow_options && is_lit(document) && setting(&["receiveshadows"]) == Some(0)),
+            sort_priority: setting(&["sortpriority"]).filter(|_| is_hdrp && has_transparent_type).unwrap_or(0),
             refracts,
             is_specular: setting(&["workflowmode", "model"]) == Some(0),
             flips_normal: is_hdrp && setting(&["doublesidedmode"]) != Some(1),
         }
     }
 
+    /// The render queue that follows from its Surface Type and Alpha Clipping.
+    pub fn automatic_queue(&self) -> i64 {
+        match self.blending {
+            Some(_) => TRANSPARENT_QUEUE,
+            None if self.clips => ALPHA_TEST_QUEUE,
+            None => GEOMETRY_QUEUE,
+        }
+    }
+
+    /// The same, drawn in this render queue.
+    pub fn in_queue(self, queue: i64) -> Self {
+        let sort_priority = if self.blending.is_some() || queue > LAST_OPAQUE_QUEUE {
+            queue.saturating_sub(TRANSPARENT_QUEUE)
+        } else if self.has_own_depth() {
+            queue.saturating_sub(self.automatic_queue())
+        } else {
+            // The depth test hides the order of plain opaque surfaces.
+            0
+        };
+        Self { sort_priority, ..self }
+    }
+
+    fn has_own_depth(&self) -> bool {
+        self.is_on(Switch::DepthTest) || self.is_on(Switch::DepthWrite)
+    }
+
     /// The `blend` option.
     pub fn blend(&self) -> &'static str {
         match self.blending {
             Some(Blending { mode: BlendMode::Additive, .. }) => "additive",
+            Some(Blending { mode: BlendMode::Multiply, .. }) => "multiply",
             Some(blending) if blending.mode == BlendMode::Premultiply || blending.fades_only_diffuse() => {
                 "premultiplied"
             }
@@ -247,25 +315,39 @@ impl RenderState {
                 (false, false) => "off",
                 _ => "auto",
             },
+            // A transparent surface casts a shadow too, and its alpha does not fade that.
+            Switch::CastShadows => match self.casts_shadows {
+                Some(true) if self.blending.is_some() || !self.writes_depth => "on",
+                Some(false) => "off",
+                _ => "auto",
+            },
+            Switch::ReceiveShadows if self.receives_shadows => "on",
+            Switch::ReceiveShadows => "off",
             _ => return None,
         })
     }
 
-    /// The position of its option, or 0 or 1 for a boolean.
-    pub fn value(&self, switch: Switch) -> usize {
+    /// The position of its option, its number, or 0 or 1 for a boolean.
+    pub fn value(&self, switch: Switch) -> i64 {
         let fades_only_diffuse = self.blending.is_some_and(Blending::fades_only_diffuse);
         match switch {
-            Switch::Blend | Switch::Cull | Switch::DepthTest | Switch::DepthWrite => {
-                switch.options().iter().position(|option| Some(*option) == self.option(switch)).unwrap_or(0)
+            Switch::Blend
+            | Switch::Cull
+            | Switch::DepthTest
+            | Switch::DepthWrite
+            | Switch::CastShadows
+            | Switch::ReceiveShadows => {
+                switch.options().iter().position(|option| Some(*option) == self.option(switch)).unwrap_or(0) as i64
             }
-            Switch::ClipsBlended => usize::from(self.blending.is_some() && self.clips),
-            Switch::Multiplies => usize::from(self.blend_mode() == Some(BlendMode::Multiply)),
-            Switch::PreservesSpecular => usize::from(fades_only_diffuse),
-            Switch::AddsSpecular => usize::from(fades_only_diffuse && self.blend_mode() == Some(BlendMode::Additive)),
-            Switch::ReflectionsCover => usize::from(self.blending.is_some_and(|blending| blending.reflections_cover)),
-            Switch::Refracts => usize::from(self.refracts),
-            Switch::SpecularWorkflow => usize::from(self.is_specular),
-            Switch::FlipsNormal => usize::from(self.flips_normal),
+            Switch::SortPriority => self.sort_priority,
+            Switch::ClipsBlended => i64::from(self.blending.is_some() && self.clips),
+            Switch::MultipliesInFull => i64::from(self.blending.is_some_and(|blending| blending.multiplies_in_full)),
+            Switch::PreservesSpecular => i64::from(fades_only_diffuse),
+            Switch::AddsSpecular => i64::from(fades_only_diffuse && self.blend_mode() == Some(BlendMode::Additive)),
+            Switch::ReflectionsCover => i64::from(self.blending.is_some_and(|blending| blending.reflections_cover)),
+            Switch::Refracts => i64::from(self.refracts),
+            Switch::SpecularWorkflow => i64::from(self.is_specular),
+            Switch::FlipsNormal => i64::from(self.flips_normal),
         }
     }
 
@@ -275,14 +357,13 @@ impl RenderState {
 
     /// What of it is only approximated in this graph.
     pub fn warnings(&self, document: &UnityDocument) -> Vec<&'static str> {
-        let has_own_depth = self.is_on(Switch::DepthTest) || self.is_on(Switch::DepthWrite);
+        let is_drawn_apart = self.has_own_depth() || self.sort_priority != 0;
         let fades_specular =
             |blending: Blending| blending.mode == BlendMode::Premultiply && !blending.preserves_specular;
         let cases = [
-            (self.blend_mode() == Some(BlendMode::Multiply), MULTIPLIED),
             (is_hdrp(document) && is_lit(document) && self.blending.is_some_and(fades_specular), UNFADED_SPECULAR),
             ([NEVER, EQUAL, NOT_EQUAL, GREATER_EQUAL].contains(&self.depth_test), OTHER_DEPTH_TEST),
-            (has_own_depth && domain(document) == Domain::Sprite, SPRITE_DEPTH),
+            (is_drawn_apart && domain(document) == Domain::Sprite, SPRITE_DEPTH),
         ];
         cases.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning).collect()
     }
