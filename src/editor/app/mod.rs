@@ -165,6 +165,12 @@ impl Editor {
         self.active().document.graph()
     }
 
+    /// Whether a tile of the Folder panel still waits for its first picture.
+    pub fn is_drawing_folder(&self) -> bool {
+        let mut tiles = self.folder.iter().flat_map(|folder| folder.graphs.values());
+        tiles.any(|tile| tile.picture.is_none() && tile.error.is_none())
+    }
+
     /// Whether a job or a draw is still outstanding.
     pub fn is_busy(&self) -> bool {
         self.services.jobs.is_busy() || self.services.gpu_throttle.is_behind() || !self.dropped_files.is_empty()

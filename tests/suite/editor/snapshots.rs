@@ -11,6 +11,8 @@ const MAX_CHANGED_SHARE: f32 = 0.004;
 #[track_caller]
 fn assert_snapshot(name: &str, user: &mut User<'_>) {
     let path = repo(&format!("tests/snapshots/editor/{name}.png"));
+    user.settle();
+    user.until("the folder's pictures", |user| !user.editor().is_drawing_folder());
     let actual = image::DynamicImage::from(user.screenshot().0).into_rgb8();
     if crate::snapshots::is_updating() {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -30,6 +30,8 @@ pub use texture::{image_settings_menu, paint_swatch};
 
 const RADIUS: f32 = 4.0;
 const PADDING: f32 = 6.0;
+/// The width of a dropdown that its text cannot use.
+const DROPDOWN_MARGINS: f32 = 24.0;
 
 /// A rectangle in which a value is edited.
 #[derive(Clone, Copy)]
@@ -103,12 +105,12 @@ impl Field<'_> {
             Kind::Bool => self.after_label().switch(ui, channels[0] != 0.0),
             Kind::Options(options) => {
                 let name = if let Value::Text(text) = value { text.clone() } else { value.to_string() };
-                let picked = self.after_label().options(ui, options, &name);
+                let picked = self.options(ui, options, &name);
                 picked.map(|index| Value::Text(options[index].clone()))
             }
             Kind::Dropdown(names) => {
                 let name = names.get(channels[0] as usize).cloned().unwrap_or_else(|| value.to_string());
-                self.after_label().options(ui, names, &name).map(|index| Value::Number(index as f64))
+                self.options(ui, names, &name).map(|index| Value::Number(index as f64))
             }
             Kind::Texture { folder, services, read_as, is_matcap } => {
                 return self.texture(ui, &value.as_image().unwrap_or_default(), read_as, is_matcap, folder, services);
@@ -119,10 +121,13 @@ impl Field<'_> {
 
     /// Draws the label, and returns the field that remains beside it.
     pub fn after_label(self) -> Self {
+        self.after_label_within(0.5 * self.rect.width())
+    }
+
+    fn after_label_within(self, most: f32) -> Self {
         if self.label.is_empty() {
             return self;
         }
-        let most = 0.5 * self.rect.width();
         let drawn = self.painter.text(self.rect.left_center() + vec2(2.0, 0.0), Align2::LEFT_CENTER, self.label, most);
         let left = (drawn.right() + PADDING).max(self.rect.left() + 0.28 * self.rect.width());
         Self { rect: self.rect.with_min_x(left), label: "", ..self }
@@ -155,10 +160,14 @@ impl Field<'_> {
 
     /// Returns the index of the option that was picked.
     fn options(self, ui: &Ui, options: &[String], chosen: &str) -> Option<usize> {
-        let response = self.button(ui, WidgetType::ComboBox);
-        let start = self.rect.left_center() + vec2(PADDING, 0.0);
-        self.painter.text(start, Align2::LEFT_CENTER, &title_of(chosen), self.rect.width() - 24.0);
-        self.painter.chevron(self.rect.right_center() - vec2(10.0, 0.0), true, theme::DIM);
+        let title = title_of(chosen);
+        // A short choice leaves more of the row to a long label.
+        let needed = self.painter.width_of(&title) + DROPDOWN_MARGINS + 2.0 * PADDING;
+        let field = self.after_label_within((self.rect.width() - needed).max(0.5 * self.rect.width()));
+        let response = field.button(ui, WidgetType::ComboBox);
+        let start = field.rect.left_center() + vec2(PADDING, 0.0);
+        field.painter.text(start, Align2::LEFT_CENTER, &title, field.rect.width() - DROPDOWN_MARGINS);
+        field.painter.chevron(field.rect.right_center() - vec2(10.0, 0.0), true, theme::DIM);
         let menu = Popup::menu(&response).show(|ui| {
             let mut picked = None;
             for (index, option) in options.iter().enumerate() {
