@@ -20,7 +20,7 @@ pub(crate) mod mesh_maps;
 mod mip_chain;
 mod mip_generation;
 mod mip_strips;
-mod morph;
+pub(crate) mod morph;
 mod opacity;
 mod panorama;
 pub(crate) mod picture;

@@ -6,7 +6,7 @@ use super::Vertex;
 
 /// A morph target of one piece of a mesh.
 #[derive(Clone, Debug)]
-pub(super) struct MorphTarget {
+pub(crate) struct MorphTarget {
     /// Its index in [`super::Rig::morphs`].
     pub morph: usize,
     /// By ascending weight, with the rest shape at 0.
@@ -15,7 +15,7 @@ pub(super) struct MorphTarget {
 
 /// The mesh at one weight. FBX's in-betweens are those short of the full weight.
 #[derive(Clone, Debug)]
-pub(super) struct MorphShape {
+pub(crate) struct MorphShape {
     pub weight: f32,
     /// What is added to each vertex's position, normal and tangent.
     pub deltas: Vec<[Vec3; 3]>,
@@ -34,20 +34,32 @@ impl MorphTarget {
         self.shapes.iter().map(|shape| size_of_val(shape.deltas.as_slice())).sum()
     }
 
-    /// Blends the two shapes on either side of `weight`, or beyond the ends the last two.
-    pub fn apply(&self, vertices: &mut [Vertex], weight: f32) {
+    /// Those other than the rest shape, by ascending weight.
+    pub fn shapes(&self) -> impl Iterator<Item = &MorphShape> {
+        self.shapes.iter().filter(|shape| shape.weight != 0.0)
+    }
+
+    /// How much of each of [`Self::shapes`] is added at `weight`. It blends the two on either side of that weight, or
+    /// beyond the ends the last two.
+    pub fn shares(&self, weight: f32) -> impl Iterator<Item = f32> {
         let mut pairs = self.shapes.array_windows();
-        let Some([low, high]) = pairs.clone().find(|[_, high]| weight <= high.weight).or(pairs.next_back()) else {
-            return;
-        };
-        let share = (weight - low.weight) / (high.weight - low.weight);
-        low.add_to(vertices, 1.0 - share);
-        high.add_to(vertices, share);
+        let pair = pairs.clone().find(|[_, high]| weight <= high.weight).or(pairs.next_back());
+        self.shapes().map(move |shape| match pair {
+            Some([low, high]) if shape.weight == low.weight => (high.weight - weight) / (high.weight - low.weight),
+            Some([low, high]) if shape.weight == high.weight => (weight - low.weight) / (high.weight - low.weight),
+            _ => 0.0,
+        })
+    }
+
+    pub fn apply(&self, vertices: &mut [Vertex], weight: f32) {
+        for (shape, share) in self.shapes().zip(self.shares(weight)) {
+            shape.add_to(vertices, share);
+        }
     }
 }
 
 impl MorphShape {
-    fn add_to(&self, vertices: &mut [Vertex], share: f32) {
+    pub fn add_to(&self, vertices: &mut [Vertex], share: f32) {
         if share == 0.0 {
             return;
         }

@@ -16,19 +16,21 @@ pub struct Rig {
     /// The names of the morph targets. Targets of the same name in different parts of the mesh share one weight.
     pub morphs: Vec<String>,
     pub clips: Vec<Clip>,
-    pub(super) joints: Vec<Joint>,
+    pub(crate) joints: Vec<Joint>,
     /// Joint indices, ordered so that each comes after its parent.
-    pub(super) order: Vec<usize>,
+    pub(crate) order: Vec<usize>,
     /// For each skin, its joints with their inverse bind matrices.
-    pub(super) skins: Vec<Vec<(usize, Mat4)>>,
-    pub(super) pieces: Vec<Piece>,
+    pub(crate) skins: Vec<Vec<(usize, Mat4)>>,
+    pub(crate) pieces: Vec<Piece>,
     /// The vertices in the bind pose, with no morphing or skinning applied.
-    pub(super) bound: Vec<Vertex>,
+    pub(crate) bound: Vec<Vertex>,
 }
 
 /// A node in the mesh file's hierarchy.
 #[derive(Clone, Debug)]
-pub(super) struct Joint {
+pub(crate) struct Joint {
+    /// May be empty.
+    pub name: String,
     pub parent: Option<usize>,
     /// Overrides `translation`, `rotation` and `scale`.
     pub matrix: Option<Mat4>,
@@ -41,7 +43,7 @@ pub(super) struct Joint {
 
 /// A range of vertices that is attached to one joint or one skin.
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
+pub(crate) struct Piece {
     pub vertices: Range<usize>,
     pub joint: usize,
     /// Transforms a bind-pose vertex into its joint's space.
@@ -60,12 +62,12 @@ pub struct Clip {
     pub name: String,
     /// In seconds.
     pub duration: f32,
-    pub(super) channels: Vec<Channel>,
+    pub(crate) channels: Vec<Channel>,
 }
 
 /// The keyframes of one property of one joint.
 #[derive(Clone, Debug)]
-pub(super) struct Channel {
+pub(crate) struct Channel {
     pub joint: usize,
     pub property: Property,
     pub interpolation: Interpolation,
@@ -75,8 +77,8 @@ pub(super) struct Channel {
     pub values: Vec<Vec4>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Property {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Property {
     Translation,
     Rotation,
     Scale,
@@ -84,7 +86,7 @@ pub(super) enum Property {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Interpolation {
+pub(crate) enum Interpolation {
     Step,
     Linear,
     Spline,
@@ -109,7 +111,7 @@ impl Joint {
 }
 
 impl Channel {
-    fn at(&self, time: f32) -> Vec4 {
+    pub fn at(&self, time: f32) -> Vec4 {
         let next = self.times.partition_point(|&key| key <= time);
         let from = next.saturating_sub(1);
         let to = next.min(self.times.len() - 1);
@@ -129,14 +131,39 @@ impl Channel {
             }
         }
     }
+
+    /// The same motion, with keys whose times rise strictly from 0 or later to `duration`. An FBX take may have keys
+    /// outside its range, or end after its last key. A spline keeps its own keys, as only glTF has those.
+    pub fn clipped(&self, duration: f32) -> Self {
+        let mut clipped = self.clone();
+        if self.interpolation == Interpolation::Spline {
+            clipped.values.truncate(3 * self.times.len());
+        } else {
+            let keys = self.times.iter().copied().zip(self.values.iter().copied());
+            let mut keys: Vec<(f32, Vec4)> = keys.filter(|(time, _)| (0.0..=duration).contains(time)).collect();
+            if self.times[0] < 0.0 && keys.first().is_none_or(|(time, _)| *time > 0.0) {
+                keys.insert(0, (0.0, self.at(0.0)));
+            }
+            if keys.last().is_none_or(|(time, _)| *time < duration) {
+                keys.push((duration, self.at(duration)));
+            }
+            (clipped.times, clipped.values) = keys.into_iter().unzip();
+        }
+        let mut earliest = 0.0_f32;
+        for time in &mut clipped.times {
+            *time = time.max(earliest);
+            earliest = time.next_up();
+        }
+        clipped
+    }
 }
 
 /// The time of the last keyframe in any of the channels, in seconds.
-pub(super) fn last_key_time(channels: &[Channel]) -> f32 {
+pub(crate) fn last_key_time(channels: &[Channel]) -> f32 {
     channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
 }
 
-pub(super) fn rotation(numbers: Vec4) -> Quat {
+pub(crate) fn rotation(numbers: Vec4) -> Quat {
     Quat::from_vec4(numbers.normalize_or(Vec4::W))
 }
 
@@ -180,7 +207,8 @@ impl Rig {
         joints
     }
 
-    fn weight(pose: &Pose, joint: &Joint, target: usize, morph: usize) -> f32 {
+    /// The weight of one of a joint's morph targets, which is `morph` in [`Rig::morphs`].
+    pub(crate) fn weight(pose: &Pose, joint: &Joint, target: usize, morph: usize) -> f32 {
         let overridden = pose.morphs.iter().find(|(index, _)| *index == morph).map(|(_, weight)| weight);
         overridden.or(joint.weights.get(target)).copied().unwrap_or(0.0)
     }
@@ -225,6 +253,29 @@ impl Rig {
         Some(indices)
     }
 
+    /// The matrix of each of a skin's joints, from the bind pose to the pose whose `world` transforms these are.
+    fn palette(&self, skin: usize, world: &[Mat4]) -> Vec<Mat4> {
+        self.skins[skin].iter().map(|&(joint, inverse_bind)| world[joint] * inverse_bind).collect()
+    }
+
+    /// For each vertex, the matrix that takes it from the bind pose to `pose` once it is morphed.
+    pub(crate) fn vertex_transforms(&self, pose: &Pose) -> Vec<Mat4> {
+        let world = self.world_transforms(&self.posed_joints(pose));
+        let mut transforms = vec![Mat4::IDENTITY; self.bound.len()];
+        for piece in &self.pieces {
+            let of_piece = &mut transforms[piece.vertices.clone()];
+            let Some(skin) = piece.skin else {
+                of_piece.fill(world[piece.joint] * piece.to_joint_space);
+                continue;
+            };
+            let palette = self.palette(skin, &world);
+            for (matrix, influences) in of_piece.iter_mut().zip(&piece.influences).filter(|(_, own)| !own.is_empty()) {
+                *matrix = blended(&palette, influences);
+            }
+        }
+        transforms
+    }
+
     /// The mesh's vertices, morphed and skinned for a pose.
     pub fn vertices(&self, pose: &Pose) -> Vec<Vertex> {
         let joints = self.posed_joints(pose);
@@ -243,11 +294,10 @@ impl Rig {
                 piece_vertices.par_iter_mut().with_min_len(MIN_JOB).for_each(|vertex| transform(vertex, &matrix));
                 continue;
             };
-            let palette: Vec<Mat4> =
-                self.skins[skin].iter().map(|&(joint, inverse_bind)| world[joint] * inverse_bind).collect();
+            let palette = self.palette(skin, &world);
             let skinned = piece_vertices.par_iter_mut().zip(&piece.influences).with_min_len(MIN_JOB);
             skinned.filter(|(_, influences)| !influences.is_empty()).for_each(|(vertex, influences)| {
-                transform(vertex, &influences.iter().map(|&(joint, weight)| palette[joint] * weight).sum());
+                transform(vertex, &blended(&palette, influences));
             });
             if piece.is_faceted {
                 flatten_normals(piece_vertices);
@@ -257,7 +307,11 @@ impl Rig {
     }
 }
 
-fn flatten_normals(corners: &mut [Vertex]) {
+fn blended(palette: &[Mat4], influences: &[(usize, f32)]) -> Mat4 {
+    influences.iter().map(|&(joint, weight)| palette[joint] * weight).sum()
+}
+
+pub(crate) fn flatten_normals(corners: &mut [Vertex]) {
     for triangle in corners.as_chunks_mut::<3>().0 {
         let [a, b, c] = triangle.map(|corner| Vec3::from(corner.position));
         let normal = (b - a).cross(c - a).normalize_or(triangle[0].normal.into());
@@ -267,7 +321,7 @@ fn flatten_normals(corners: &mut [Vertex]) {
     }
 }
 
-fn transform(vertex: &mut Vertex, matrix: &Mat4) {
+pub(crate) fn transform(vertex: &mut Vertex, matrix: &Mat4) {
     let linear = Mat3::from_mat4(*matrix);
     let tangent = Vec4::from(vertex.tangent);
     vertex.position = matrix.transform_point3(vertex.position.into()).into();

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{IVec2, UVec2, Vec2};
 use rayon::prelude::*;
 
+use super::geometry::MIN_JOB;
 use super::{Mesh, Vertex};
 
 /// A triangle that is at least this many texels wide covers a centre near each of its points.
@@ -17,16 +18,16 @@ const MARGIN: f32 = 0.01;
 const MAX_SPAN: f32 = 2.0;
 
 /// A triangle in texels.
-struct Triangle<'v> {
-    corners: [&'v Vertex; 3],
+struct Triangle {
+    corners: [u32; 3],
     points: [Vec2; 3],
     /// Twice the signed area.
     area: f32,
 }
 
-impl<'v> Triangle<'v> {
-    fn new(corners: [&'v Vertex; 3], size: Vec2) -> Option<Self> {
-        let points @ [a, b, c] = corners.map(|corner| Vec2::from(corner.uvs[0]) * size);
+impl Triangle {
+    fn new(corners: [u32; 3], vertices: &[Vertex], size: Vec2) -> Option<Self> {
+        let points @ [a, b, c] = corners.map(|corner| Vec2::from(vertices[corner as usize].uvs[0]) * size);
         let triangle = Self { corners, points, area: (b - a).perp_dot(c - a) };
         let is_usable = triangle.area.is_normal() && a.abs().max_element() < 1e6;
         (is_usable && triangle.longest_side() < MAX_SPAN * size.max_element()).then_some(triangle)
@@ -66,11 +67,23 @@ impl<'v> Triangle<'v> {
             (0..steps as u32).map(move |step| centroid.lerp(corner, step as f32 / steps))
         })
     }
+}
 
-    fn vertex_at(&self, point: Vec2) -> Vertex {
+/// A corner of a patch, and the point of the mesh whose values it has.
+pub struct PatchCorner {
+    /// From 0 to 1.
+    pub uv: Vec2,
+    pub triangle: [u32; 3],
+    /// The point's barycentric coordinates in the `triangle`.
+    pub weights: [f32; 3],
+}
+
+impl PatchCorner {
+    /// The attributes at its point, from those of the triangle's corners.
+    pub fn interpolate(&self, vertex: impl Fn(u32) -> Vertex) -> Vertex {
         const FLOATS: usize = size_of::<Vertex>() / 4;
-        let [a, b, c] = self.corners.map(|corner| bytemuck::cast::<Vertex, [f32; FLOATS]>(*corner));
-        let [_, of_b, of_c] = self.weights(point);
+        let [a, b, c] = self.triangle.map(|corner| bytemuck::cast::<Vertex, [f32; FLOATS]>(vertex(corner)));
+        let [_, of_b, of_c] = self.weights;
         bytemuck::cast::<[f32; FLOATS], Vertex>(std::array::from_fn(|at| {
             a[at] + of_b * (b[at] - a[at]) + of_c * (c[at] - a[at])
         }))
@@ -111,32 +124,49 @@ impl Coverage {
     }
 }
 
-fn thin_triangles<'v>(
-    batches: Vec<&'v [[u32; 3]]>,
-    vertices: &'v [Vertex],
-    size: Vec2,
-) -> impl ParallelIterator<Item = Triangle<'v>> {
-    let triangles = batches.into_par_iter().flat_map_iter(|batch| batch.iter());
+/// Triangles, in batches that are each worth a thread.
+type Batches<'t> = Vec<&'t [[u32; 3]]>;
+
+fn thin_triangles(batches: &Batches<'_>, vertices: &[Vertex], size: Vec2) -> impl ParallelIterator<Item = Triangle> {
+    let triangles = batches.par_iter().flat_map_iter(|batch| batch.iter());
     triangles
-        .filter_map(move |corners| Triangle::new(corners.map(|at| &vertices[at as usize]), size))
+        .filter_map(move |&corners| Triangle::new(corners, vertices, size))
         .filter(|triangle| triangle.area.abs() < THIN * triangle.longest_side())
 }
 
 /// A tiny triangle over the centre of each such texel, in UVs from 0 to 1, with the values of the surface that crosses it.
 /// `vertices` are those of the mesh in its pose.
 pub fn patches(mesh: &Mesh, vertices: &[Vertex], slots: &[usize], size: UVec2) -> Mesh {
-    let scale = size.as_vec2();
-    let thin = |slots: &[usize]| thin_triangles(mesh.triangle_batches(slots), vertices, scale);
+    let batches = Vec::from_iter(slots.iter().map(|&slot| mesh.triangle_batches(&[slot])));
     let mut patches = Mesh { slots: mesh.slots.clone(), ..Mesh::default() };
+    for (corners, &slot) in corners_by_slot(&batches, vertices, size).into_iter().zip(slots) {
+        let placed = |corner: PatchCorner| {
+            let mut vertex = corner.interpolate(|index| vertices[index as usize]);
+            vertex.uvs[0] = corner.uv.into();
+            vertex
+        };
+        let corners = Vec::from_iter(corners.into_iter().map(placed));
+        patches.push_indexed(&corners, 0..corners.len() as u32, slot);
+    }
+    patches
+}
+
+/// The three corners of each of the [`patches`] that these triangles need.
+pub fn patch_corners(triangles: &[[u32; 3]], vertices: &[Vertex], size: UVec2) -> Vec<PatchCorner> {
+    corners_by_slot(&[triangles.chunks(MIN_JOB).collect()], vertices, size).pop().unwrap_or_default()
+}
+
+fn corners_by_slot(slots: &[Batches<'_>], vertices: &[Vertex], size: UVec2) -> Vec<Vec<PatchCorner>> {
+    let scale = size.as_vec2();
     let coverage = Coverage::new(size);
     // The mesh is drawn over the patches, so those that a wide triangle hides do no harm.
-    thin(slots).for_each(|triangle| {
+    thin_triangles(&slots.concat(), vertices, scale).for_each(|triangle| {
         for texel in triangle.covered_texels() {
             coverage.insert(texel);
         }
     });
-    for slot in slots {
-        let with_gaps: Vec<Triangle<'_>> = thin(std::slice::from_ref(slot))
+    let of_slot = |batches: &Batches<'_>| {
+        let with_gaps: Vec<Triangle> = thin_triangles(batches, vertices, scale)
             .filter(|triangle| triangle.spine().any(|point| !coverage.contains(point.floor().as_ivec2())))
             .collect();
         // In order, so that a texel which several triangles cross always goes to the first.
@@ -150,13 +180,15 @@ pub fn patches(mesh: &Mesh, vertices: &[Vertex], slots: &[usize], size: UVec2) -
                 coverage.insert(texel);
                 for offset in [Vec2::new(-1.0, -1.0), Vec2::new(0.0, 2.0), Vec2::new(1.0, -1.0)].map(|way| way * PATCH)
                 {
-                    let mut vertex = triangle.vertex_at(point + offset);
-                    vertex.uvs[0] = ((coverage.wrapped(texel).as_vec2() + 0.5 + offset) / scale).into();
-                    corners.push(vertex);
+                    corners.push(PatchCorner {
+                        uv: (coverage.wrapped(texel).as_vec2() + 0.5 + offset) / scale,
+                        triangle: triangle.corners,
+                        weights: triangle.weights(point + offset),
+                    });
                 }
             }
         }
-        patches.push_indexed(&corners, 0..corners.len() as u32, *slot);
-    }
-    patches
+        corners
+    };
+    slots.iter().map(of_slot).collect()
 }

@@ -33,6 +33,11 @@ impl BakeValue {
         Self { arg: Arg { source: Source::Geometry(geometry), ty: geometry.ty }, ty: geometry.ty, has_offsets: false }
     }
 
+    /// The world position after the output's `position_offset`.
+    pub fn displaced_position() -> Self {
+        Self { has_offsets: true, ..Self::geometry(&Geometry::POSITION) }
+    }
+
     /// What a bake would give, if it is a literal or a parameter.
     pub fn constant(&self, graph: &Graph) -> Option<[f64; 3]> {
         let [x, y, z, _] = match self.arg.source {
@@ -53,16 +58,10 @@ impl BakeValue {
         Some(ShaderSource::from(program).reflection)
     }
 
-    /// The graph's live shader, whose last pass, [`BAKE`], draws the value. See [`Program::has_atlas_uvs`].
-    pub fn source(
-        &self,
-        graph: &Graph,
-        analysis: &Analysis,
-        desc: PassDesc,
-        has_atlas_uvs: bool,
-    ) -> Option<ShaderSource> {
+    /// The graph's live shader, whose last pass, [`BAKE`], draws the value. See [`Program::has_proxy_vertices`].
+    pub fn source(&self, graph: &Graph, analysis: &Analysis, desc: PassDesc) -> Option<ShaderSource> {
         let mut material = MaterialIr::of(graph, analysis, Mode::Live)?;
-        let program = Program { has_atlas_uvs, ..self.program(graph, analysis)? };
+        let program = Program { has_proxy_vertices: true, ..self.program(graph, analysis)? };
         let pass = PassIr::new(desc, vec![program], &material.passes);
         material.passes.push(pass);
         material.remove_unread_passes(BAKE);

@@ -40,8 +40,9 @@ pub(crate) struct Program {
     pub state: RenderState,
     /// Whether the mesh is drawn at its UVs, as in a bake.
     pub in_uv_space: bool,
-    /// Whether the mesh's first UV set is an atlas that was made for a bake. Nodes then find its own in the last set.
-    pub has_atlas_uvs: bool,
+    /// Whether the first UV set only places the mesh in a bake. To make room for its own, `tangent` holds the tangent
+    /// frame as a quaternion, and `normal` holds that set and then the vertex's id plus 1, times the frame's handedness.
+    pub has_proxy_vertices: bool,
 
     pub node_functions: Vec<NodeFunction>,
     pub names: NameTable,

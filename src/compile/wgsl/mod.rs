@@ -276,8 +276,8 @@ impl<'p> Emitter<'p> {
         {
             _ = writeln!(members, "    @location({location}) passed_{name}: {},", varying.ty.wgsl());
         }
-        if self.program.has_atlas_uvs {
-            statements.push_str(stages::RESTORE_UVS);
+        if self.program.has_proxy_vertices {
+            statements.push_str(stages::UNPACK_PROXY);
         }
         statements.push_str(displacement);
         let Program { in_uv_space, scene_reads, .. } = *self.program;

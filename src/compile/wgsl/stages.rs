@@ -13,9 +13,8 @@ static PARTS: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("stages.wgsl")
 /// Draws the mesh at its UVs.
 pub const UNWRAP: &str = "    out.clip = vec4f((vertex.uv - scene.uv_tile - 0.5) * vec2f(2.0, -2.0), 0.5, 1.0);\n";
 
-/// See [`crate::compile::Program::has_atlas_uvs`]. The third set stands in for the last, as on a mesh that has three.
-pub const RESTORE_UVS: &str =
-    "    out.uv01 = vec4f(vertex.uv3, vertex.uv1);\n    out.uv23 = vec4f(vertex.uv2, vertex.uv2);\n";
+/// See [`crate::compile::Program::has_proxy_vertices`].
+pub const UNPACK_PROXY: &str = include_str!("unpack_proxy.wgsl");
 
 /// Binds the scene's shadow maps, and defines `shadow__cast_on`. It calls the [`LIGHT_FUNCTIONS`].
 pub const SHADOWS: &str = include_str!("shadows.wgsl");

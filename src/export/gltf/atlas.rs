@@ -4,13 +4,13 @@ use glam::{Vec2, Vec3};
 
 use super::slot_mesh::SlotMesh;
 use super::{charts, packing};
-use crate::assets::Bounds;
+use crate::assets::{Bounds, Vertex};
 use crate::diagnostic::Diagnostic;
 
-/// A copy of the mesh whose first UV set is an atlas for maps of this side. The last set holds what the first did.
-pub fn unwrap(mesh: &SlotMesh, side: u32) -> Result<SlotMesh, Diagnostic> {
+/// A copy of the mesh whose first UV set is an atlas for maps of this side. `at_rest` are the whole mesh's vertices.
+pub fn unwrap(mesh: &SlotMesh, at_rest: &[Vertex], side: u32) -> Result<SlotMesh, Diagnostic> {
     // Within the unit sphere, no area overflows or vanishes.
-    let positions = mesh.vertices.iter().map(|vertex| Vec3::from(vertex.position));
+    let positions = mesh.sources.iter().map(|&source| Vec3::from(at_rest[source as usize].position));
     let bounds = Bounds::of(positions.clone());
     let positions: Vec<Vec3> = positions.map(|position| (position - bounds.centre) / bounds.radius).collect();
 
@@ -21,7 +21,7 @@ pub fn unwrap(mesh: &SlotMesh, side: u32) -> Result<SlotMesh, Diagnostic> {
         Diagnostic::error(message).help("choose a larger size, or give each face its own place in the UVs")
     })?;
 
-    let mut unwrapped = SlotMesh { vertices: Vec::new(), triangles: mesh.triangles.clone() };
+    let mut unwrapped = SlotMesh { triangles: mesh.triangles.clone(), is_unwrapped: true, ..mesh.emptied() };
     // A vertex is copied for each chart that has it. A chart's copies follow those of all earlier charts.
     let mut latest_copies: Vec<Option<u32>> = vec![None; mesh.vertices.len()];
     for (chart, corner) in charts.iter().zip(packing.corners) {
@@ -32,9 +32,9 @@ pub fn unwrap(mesh: &SlotMesh, side: u32) -> Result<SlotMesh, Diagnostic> {
                 let copy = latest_copies[original].filter(|&copy| copy >= first_copy).unwrap_or_else(|| {
                     let mut vertex = mesh.vertices[original];
                     let texel = corner + chart.project(positions[original]) * packing.scale;
-                    vertex.uvs[3] = vertex.uvs[0];
                     vertex.uvs[0] = (texel / side as f32).into();
                     unwrapped.vertices.push(vertex);
+                    unwrapped.sources.push(mesh.sources[original]);
                     unwrapped.vertices.len() as u32 - 1
                 });
                 latest_copies[original] = Some(copy);

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::proxy::{MAX_POINTS_SIDE, Proxies, Tangents};
 use super::slot_mesh::SlotMesh;
 use super::values::Values;
 use super::{atlas, losses};
-use crate::assets::Vertex;
+use crate::assets::Picture;
 use crate::compile::bake_value::BakeValue;
 use crate::compile::{Analysis, Offset, Source, Typed};
 use crate::diagnostic::{Diagnostic, Problems, Subject};
@@ -23,6 +24,12 @@ const VIEW_TEST_SIDE: u32 = 64;
 
 pub fn has_errors() -> Diagnostic {
     Diagnostic::error("the graph has errors, so nothing can be baked")
+}
+
+/// A second point of view.
+fn turned(camera: Camera) -> Camera {
+    let pitch = if camera.pitch > 0.0 { camera.pitch - 0.5 } else { camera.pitch + 0.5 };
+    Camera { yaw: camera.yaw + 1.0, pitch, ..camera }
 }
 
 /// Where the slot's triangles lie in its maps.
@@ -50,7 +57,7 @@ impl TangentFrames {
 }
 
 pub struct Baker<'b> {
-    bake: SlotBake<'b>,
+    proxies: Proxies<'b>,
     pub graph: &'b Graph,
     analysis: &'b Analysis,
     output: &'b Typed,
@@ -66,7 +73,7 @@ pub struct Baker<'b> {
 
 impl<'b> Baker<'b> {
     pub fn new(
-        bake: SlotBake<'b>,
+        proxies: Proxies<'b>,
         graph: &'b Graph,
         analysis: &'b Analysis,
         mesh: SlotMesh,
@@ -75,7 +82,7 @@ impl<'b> Baker<'b> {
     ) -> Result<Self, Diagnostic> {
         let output = graph.index_of(OUTPUT).and_then(|node| analysis.node(node)).ok_or_else(has_errors)?;
         let warnings = Vec::new();
-        Ok(Self { bake, graph, analysis, output, mesh, side, reads, warnings, layout: None, file_frames: None })
+        Ok(Self { proxies, graph, analysis, output, mesh, side, reads, warnings, layout: None, file_frames: None })
     }
 
     /// Whether the output is lit by glTF's own material model.
@@ -86,6 +93,37 @@ impl<'b> Baker<'b> {
     /// Whether the lobe with this input is in the shader.
     pub fn has(&self, input: LitInput) -> bool {
         self.output.def.input(input.name()).is_some_and(|(position, _)| self.output.takes(position))
+    }
+
+    /// Adds the output's `position_offset` to the mesh's vertices. As in the preview, that leaves their normals alone.
+    pub fn displace(&mut self) -> Result<(), Problems> {
+        let port = Offset::Position.port();
+        let offset = BakeValue::input(self.output, port).and_then(|value| value.reflection(self.graph, self.analysis));
+        let reflection = offset.ok_or_else(has_errors)?;
+        let value = BakeValue::displaced_position();
+        let camera = self.camera();
+        let mut follows_view = false;
+        let mut faults = Vec::new();
+        let sources = self.mesh.sources.clone();
+        let mut positions = Vec::with_capacity(sources.len());
+        for batch in sources.chunks(MAX_POINTS_SIDE.pow(2) as usize) {
+            let side = (batch.len().isqrt() as u32 + 1).min(MAX_POINTS_SIDE);
+            let proxy = self.proxies.points(batch, side, self.reads)?;
+            let picture = self.picture(&value, &proxy, side, camera, &mut faults)?;
+            if losses::may_read_view(&reflection) && !follows_view {
+                follows_view = picture.0 != self.picture(&value, &proxy, side, turned(camera), &mut Vec::new())?.0;
+            }
+            positions.extend(picture.0.pixels().take(batch.len()).map(|texel| Vec3::from_slice(&texel.0)));
+        }
+        for ((vertex, source), world) in self.mesh.vertices.iter_mut().zip(sources).zip(positions) {
+            let moved = Vec3::from(vertex.position) + self.proxies.shown.stored_offset(source, world);
+            if moved.is_finite() {
+                vertex.position = moved.into();
+            }
+        }
+        self.warnings.extend(losses::of_value(port, &reflection, follows_view));
+        self.warnings.extend(faults.into_iter().map(|fault| fault.on(Subject::port(OUTPUT, port))));
+        Ok(())
     }
 
     /// One of the output's inputs.
@@ -132,7 +170,7 @@ impl<'b> Baker<'b> {
         }
         let layout = self.layout()?;
         let proxy = match layout.atlas.as_ref().map(SlotMesh::with_uv_tangents) {
-            Some(mesh) => self.bake.proxy(&mesh.vertices, mesh.triangles.as_flattened(), self.reads)?,
+            Some(mesh) => self.proxies.surface(&mesh, Tangents::OfFile, self.side, self.reads)?,
             None => layout.proxy.clone(),
         };
         let frames = Rc::new(self.frames(&proxy)?);
@@ -161,15 +199,12 @@ impl<'b> Baker<'b> {
         }
         let layout = self.layout()?;
         let reflection = value.reflection(self.graph, self.analysis).ok_or_else(has_errors)?;
-        let camera = Camera::of(self.bake.scene, false);
+        let camera = self.camera();
         let mut follows_view = false;
         if losses::may_read_view(&reflection) {
             let side = self.side.min(VIEW_TEST_SIDE);
-            let mut turned = camera;
-            turned.yaw += 1.0;
-            turned.pitch = if camera.pitch > 0.0 { camera.pitch - 0.5 } else { camera.pitch + 0.5 };
             let first = self.draw(value, &layout.proxy, side, camera, &mut Vec::new())?;
-            follows_view = first != self.draw(value, &layout.proxy, side, turned, &mut Vec::new())?;
+            follows_view = first != self.draw(value, &layout.proxy, side, turned(camera), &mut Vec::new())?;
         }
         self.warnings.extend(losses::of_value(port, &reflection, follows_view));
         let mut faults = Vec::new();
@@ -179,7 +214,7 @@ impl<'b> Baker<'b> {
     }
 
     fn frames(&mut self, proxy: &Arc<GpuMesh>) -> Result<TangentFrames, Problems> {
-        let camera = Camera::of(self.bake.scene, false);
+        let camera = self.camera();
         let side = self.side;
         let mut axis = |value: BakeValue| self.draw(&value, proxy, side, camera, &mut Vec::new());
         Ok(TangentFrames {
@@ -197,26 +232,35 @@ impl<'b> Baker<'b> {
         camera: Camera,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Values, Problems> {
-        let source = value.source(self.graph, self.analysis, SlotBake::pass(side), self.has_atlas());
-        let source = source.ok_or_else(has_errors)?;
+        Ok(Values::of_bake(&self.picture(value, proxy, side, camera, warnings)?))
+    }
+
+    fn picture(
+        &mut self,
+        value: &BakeValue,
+        proxy: &Arc<GpuMesh>,
+        side: u32,
+        camera: Camera,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Picture, Problems> {
+        let source = value.source(self.graph, self.analysis, SlotBake::pass(side)).ok_or_else(has_errors)?;
         let draw = ProxyDraw { graph: self.graph, source: &source, proxy, camera };
-        Ok(Values::of_bake(&self.bake.picture(&draw, self.reads, warnings)?))
+        self.proxies.bake.picture(&draw, self.reads, warnings)
+    }
+
+    fn camera(&self) -> Camera {
+        Camera::of(self.proxies.bake.scene, false)
     }
 
     fn layout(&mut self) -> Result<Rc<Layout>, Diagnostic> {
         if let Some(layout) = &self.layout {
             return Ok(layout.clone());
         }
-        let has_own_texels = self.mesh.has_own_texels(&self.bake.object.mesh, self.bake.slot);
-        let atlas = if has_own_texels { None } else { Some(atlas::unwrap(&self.mesh, self.side)?) };
-        // A mesh with fewer sets repeats its last.
-        let has_fourth_set = |vertex: &Vertex| vertex.uvs[3] != vertex.uvs[2];
-        if atlas.is_some() && self.mesh.vertices.iter().any(has_fourth_set) {
-            let warning = Diagnostic::error("the mesh is unwrapped anew, so its fourth UV set reads as its third");
-            self.warnings.push(warning.help("give each face its own place in the first set").into_warning());
-        }
-        let mesh = atlas.as_ref().unwrap_or(&self.mesh);
-        let proxy = self.bake.proxy(&mesh.vertices, mesh.triangles.as_flattened(), self.reads)?;
+        let SlotBake { object, slot, .. } = self.proxies.bake;
+        let has_own_texels = self.mesh.has_own_texels(&object.mesh, slot);
+        let unwrap = || atlas::unwrap(&self.mesh, &object.mesh.vertices, self.side);
+        let atlas = (!has_own_texels).then(unwrap).transpose()?;
+        let proxy = self.proxies.surface(atlas.as_ref().unwrap_or(&self.mesh), Tangents::Own, self.side, self.reads)?;
         let layout = Rc::new(Layout { atlas, proxy });
         self.layout = Some(layout.clone());
         Ok(layout)

@@ -1,7 +1,6 @@
 //! Names what a glTF file cannot hold of a graph or a mesh.
 
-use crate::assets::LoadedObject;
-use crate::compile::{Blend, Offset, Reflection, ShaderSource};
+use crate::compile::{Blend, Reflection, ShaderSource};
 use crate::diagnostic::{Diagnostic, Subject};
 use crate::graph::{Domain, Graph, OUTPUT};
 use crate::library::{LitInput, SceneField, title_of};
@@ -22,23 +21,12 @@ pub fn refusal(graph: &Graph) -> Option<Diagnostic> {
     })
 }
 
-pub fn of_object(object: &LoadedObject) -> Option<Diagnostic> {
-    object.mesh.rig.as_ref().map(|_| {
-        Diagnostic::error("the mesh's skin, morph targets and animation are left out, and it keeps the pose shown")
-            .help("to keep them, write the maps with `matsmith bake` and assign them to the original model")
-            .into_warning()
-    })
-}
-
 /// The passes and the render state that glTF lacks.
 pub fn of_shader(source: &ShaderSource) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for desc in source.passes.iter().map(|pass| &pass.desc).filter(|desc| desc.kind.is_on_screen()) {
         let message = format!("glTF draws a mesh once, so this {} is left out", title_of(desc.kind.name()));
         warnings.push(Diagnostic::error(message).on(Subject::node(&desc.id)).into_warning());
-    }
-    if source.reflection.moves_vertices {
-        warnings.push(on_input(Offset::Position.port(), "vertex offsets are left out, so the mesh keeps its shape"));
     }
     if source.reflection.state.blend == Blend::Additive {
         warnings.push(on_input("blend", "glTF has no additive blending, so the surface is see-through instead"));

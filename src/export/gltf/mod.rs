@@ -1,20 +1,28 @@
 //! Bakes a graph into a binary glTF file: the mesh that it is shown on, with a material for each slot.
 
+mod animation;
 mod atlas;
 mod baker;
+mod buffer;
 mod charts;
 mod file;
+mod geometry;
 mod lobes;
 mod losses;
 mod material;
+mod morphs;
 mod packing;
+mod proxy;
+mod rig;
+mod shown_mesh;
+mod skin;
 mod slot_mesh;
 mod values;
 
 use std::sync::Arc;
 
 use super::{ExportCache, ExportOptions, SingleFile};
-use crate::assets::{LoadedObject, LoadedScene, MAIN_MATERIAL, MeshSource, Shape, Vertex};
+use crate::assets::{LoadedObject, LoadedScene, MAIN_MATERIAL, MeshSource, Shape};
 use crate::compile::slot_variants::{SlotVariants, edited};
 use crate::compile::{Analysis, Cull, Mode, Offset};
 use crate::diagnostic::{Diagnostic, Problems, Subject};
@@ -26,6 +34,8 @@ use crate::live::offline::slot_bake::SlotBake;
 use baker::{Baker, has_errors};
 use file::{GlbFile, Primitive};
 use material::MaterialWriter;
+use proxy::Proxies;
+use shown_mesh::ShownMesh;
 use slot_mesh::SlotMesh;
 
 /// The largest side of a map. Its texels are held as floats while it is baked.
@@ -52,10 +62,9 @@ pub(super) fn export(
         &if has_other_graphs || may_need_tangents(graph, &analysis) { object.with_tangents()? } else { object.clone() };
     let mut warnings = analysis.problems;
     warnings.extend(scene.warnings());
-    warnings.extend(losses::of_object(object));
 
-    let vertices = object.vertices(scene.scene.time.unwrap_or(0.0) as f32);
-    let exporter = SlotExporter { name, size: options.size, library, vertices: &vertices };
+    let shown = ShownMesh::of(object, scene.scene.time.unwrap_or(0.0) as f32);
+    let exporter = SlotExporter { name, size: options.size, library, shown: &shown };
     let mut primitives = Vec::new();
     for slot in exported_slots(object) {
         let bake = SlotBake { studio: &studio, scene_graph: &scene_graph, scene: &scene, object, slot };
@@ -83,7 +92,7 @@ pub(super) fn export(
             distinct.push(warning);
         }
     }
-    let contents = GlbFile::encode(name, primitives)?.into();
+    let contents = GlbFile::encode(name, object, primitives)?.into();
     Ok(SingleFile { name: format!("{name}.glb"), contents, warnings: distinct })
 }
 
@@ -149,8 +158,7 @@ struct SlotExporter<'e> {
     name: &'e str,
     size: u32,
     library: &'e Library,
-    /// In the pose that the scene shows.
-    vertices: &'e [Vertex],
+    shown: &'e ShownMesh<'e>,
 }
 
 impl SlotExporter<'_> {
@@ -189,11 +197,14 @@ impl SlotExporter<'_> {
 
         let whole = &bake.object.mesh;
         let slot = &whole.slots[bake.slot];
-        let mut mesh = SlotMesh::of(whole, self.vertices, bake.slot);
+        let mut mesh = SlotMesh::of(whole, bake.slot);
         if state.cull == Cull::Front {
             mesh.turn_inside_out();
         }
-        let baker = Baker::new(bake, graph, &analysis, mesh, self.size, reads)?;
+        let mut baker = Baker::new(Proxies { bake, shown: self.shown }, graph, &analysis, mesh, self.size, reads)?;
+        if source.reflection.moves_vertices {
+            baker.displace()?;
+        }
         let mut primitive = MaterialWriter::write(baker, state.blend, warnings)?;
         let is_unnamed = whole.slots.len() == 1 && slot.name.is_empty();
         let name = if is_unnamed { self.name.to_owned() } else { whole.slot_name(bake.slot) };

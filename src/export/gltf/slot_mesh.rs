@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::assets::{Mesh, UvLayout, Vertex};
+use crate::hashing::OrderedSet;
 
 /// The share of the UV square or of the surface that may be lost to rounding.
 const TOLERANCE: f32 = 1e-3;
@@ -11,13 +12,19 @@ const MIN_UV_AREA: f64 = 0.02;
 
 #[derive(Clone, Debug, Default)]
 pub struct SlotMesh {
+    /// As the file stores them: in the bind pose, if the mesh has a rig.
     pub vertices: Vec<Vertex>,
+    /// For each, its index in the whole mesh.
+    pub sources: Vec<u32>,
     /// Anticlockwise from the front.
     pub triangles: Vec<[u32; 3]>,
+    pub is_inside_out: bool,
+    /// Whether the first UV set is an atlas, and not the mesh's own.
+    pub is_unwrapped: bool,
 }
 
 /// The vertex with finite numbers, a unit normal, and a unit tangent at right angles to that.
-fn sanitized(mut vertex: Vertex) -> Vertex {
+pub fn sanitized(mut vertex: Vertex) -> Vertex {
     for number in vertex.position.iter_mut().chain(vertex.uvs.as_flattened_mut()).filter(|number| !number.is_finite()) {
         *number = 0.0;
     }
@@ -30,14 +37,19 @@ fn sanitized(mut vertex: Vertex) -> Vertex {
     vertex
 }
 
+/// The vertex as its back faces have it.
+pub fn reversed(vertex: Vertex) -> Vertex {
+    Vertex { normal: vertex.normal.map(|axis| -axis), tangent: vertex.tangent.map(|axis| -axis), ..vertex }
+}
+
 /// Unlike `try_normalize`, it is exact for a vector whose squared length underflows.
 fn unit(vector: Vec3) -> Option<Vec3> {
     (vector / vector.abs().max_element()).try_normalize()
 }
 
 impl SlotMesh {
-    /// `vertices` are those of the mesh in its pose.
-    pub fn of(mesh: &Mesh, vertices: &[Vertex], slot: usize) -> Self {
+    pub fn of(mesh: &Mesh, slot: usize) -> Self {
+        let vertices = mesh.rig.as_ref().map_or(&mesh.vertices, |rig| &rig.bound);
         let mut own = Self::default();
         let mut renumbered: Vec<Option<u32>> = vec![None; vertices.len()];
         let slots = [slot];
@@ -45,6 +57,7 @@ impl SlotMesh {
             let triangle = corners.map(|corner| {
                 *renumbered[corner].get_or_insert_with(|| {
                     own.vertices.push(sanitized(vertices[corner]));
+                    own.sources.push(corner as u32);
                     own.vertices.len() as u32 - 1
                 })
             });
@@ -53,15 +66,37 @@ impl SlotMesh {
         own
     }
 
-    /// Makes the back faces the front ones, as glTF can only cull back faces.
-    pub fn turn_inside_out(&mut self) {
+    /// One of the same kind, with no vertices or triangles.
+    pub fn emptied(&self) -> Self {
+        Self { is_inside_out: self.is_inside_out, is_unwrapped: self.is_unwrapped, ..Self::default() }
+    }
+
+    /// Some of its triangles, with only the vertices that they use.
+    pub fn part(&self, triangles: &[[u32; 3]]) -> Self {
+        let mut used = OrderedSet::default();
+        let renumbered = |triangle: &[u32; 3]| triangle.map(|index| used.insert_full(index as usize).0 as u32);
+        let triangles = triangles.iter().map(renumbered).collect();
+        Self {
+            vertices: used.iter().map(|&index| self.vertices[index]).collect(),
+            sources: used.iter().map(|&index| self.sources[index]).collect(),
+            triangles,
+            ..self.emptied()
+        }
+    }
+
+    pub fn reverse_winding(&mut self) {
         for triangle in &mut self.triangles {
             triangle.swap(1, 2);
         }
+    }
+
+    /// Makes the back faces the front ones, as glTF can only cull back faces.
+    pub fn turn_inside_out(&mut self) {
+        self.reverse_winding();
         for vertex in &mut self.vertices {
-            vertex.normal = vertex.normal.map(|axis| -axis);
-            vertex.tangent = vertex.tangent.map(|axis| -axis);
+            *vertex = reversed(*vertex);
         }
+        self.is_inside_out = true;
     }
 
     fn corners(&self, triangle: [u32; 3]) -> [&Vertex; 3] {
@@ -101,6 +136,11 @@ impl SlotMesh {
         }
         let with_tangent =
             |(vertex, sum): (&Vertex, Vec3)| sanitized(Vertex { tangent: sum.extend(1.0).into(), ..*vertex });
-        Self { vertices: self.vertices.iter().zip(sums).map(with_tangent).collect(), triangles: self.triangles.clone() }
+        Self {
+            vertices: self.vertices.iter().zip(sums).map(with_tangent).collect(),
+            sources: self.sources.clone(),
+            triangles: self.triangles.clone(),
+            ..self.emptied()
+        }
     }
 }

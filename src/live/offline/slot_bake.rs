@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, UVec2};
+use glam::{Mat3, Mat4, Quat, UVec2, Vec2, Vec3};
 
 use crate::assets::{LoadedObject, LoadedScene, MAIN_MATERIAL, Mesh, MeshSource, Part, Picture, Pose, Shape, Vertex};
 use crate::compile::{BAKE, Mode, PassDesc, ShaderSource, compile};
@@ -28,6 +28,32 @@ pub(crate) struct SlotBake<'s> {
     pub slot: usize,
 }
 
+/// A vertex of a proxy.
+#[derive(Clone, Copy)]
+pub(crate) struct ProxyVertex {
+    /// What the graph reads. Its normal and tangent are of unit length and at right angles.
+    pub own: Vertex,
+    /// What `vertex_id` reads.
+    pub id: f32,
+    /// Where it is drawn, from 0 to 1.
+    pub uv: Vec2,
+}
+
+impl ProxyVertex {
+    /// See [`crate::compile::Program::has_proxy_vertices`].
+    fn packed(self) -> Vertex {
+        let mut vertex = self.own;
+        let normal = Vec3::from(vertex.normal);
+        let tangent = Vec3::from_slice(&vertex.tangent);
+        let frame = Quat::from_mat3(&Mat3::from_cols(tangent, normal.cross(tangent), normal));
+        let [u, v] = vertex.uvs[0];
+        vertex.normal = [u, v, (self.id + 1.0).copysign(vertex.tangent[3])];
+        vertex.tangent = frame.normalize().into();
+        vertex.uvs[0] = self.uv.into();
+        vertex
+    }
+}
+
 /// A graph with a [`BAKE`] pass, and what that is drawn on.
 pub(crate) struct ProxyDraw<'d> {
     pub graph: &'d Graph,
@@ -43,11 +69,16 @@ impl SlotBake<'_> {
     }
 
     /// Uploads a proxy. It has the slot's maps and the whole mesh's bounds, since graphs can read both.
-    pub fn proxy(&self, vertices: &[Vertex], indices: &[u32], reads: &mut Reads) -> Result<Arc<GpuMesh>, Diagnostic> {
+    pub fn proxy(
+        &self,
+        vertices: impl Iterator<Item = ProxyVertex>,
+        indices: Vec<u32>,
+        reads: &mut Reads,
+    ) -> Result<Arc<GpuMesh>, Diagnostic> {
         let mesh = Mesh {
-            vertices: vertices.to_vec(),
-            indices: indices.to_vec(),
+            vertices: vertices.map(ProxyVertex::packed).collect(),
             parts: vec![Part { indices: 0..indices.len() as u32, slot: 0 }],
+            indices,
             slots: vec![self.object.mesh.slots[self.slot].clone()],
             ..Mesh::default()
         };
@@ -73,7 +104,9 @@ impl SlotBake<'_> {
         Arc::make_mut(&mut gpu_scene.loaded_scene).objects.push(LoadedObject {
             name: BAKE.to_owned(),
             source: self.object.source.clone(),
-            mesh: draw.proxy.source.clone(),
+            // Packed vertices cannot be interpolated, so a proxy brings its own patches over thin islands. The
+            // renderer looks for those, and for UV tiles, in this mesh.
+            mesh: Mesh { slots: draw.proxy.source.slots.clone(), ..Shape::Quad.mesh() }.into(),
             transforms: vec![self.object.transforms.first().copied().unwrap_or(Mat4::IDENTITY)],
             visible_materials: vec![None],
             slot_materials: vec![material_index],

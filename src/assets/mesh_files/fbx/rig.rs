@@ -16,6 +16,7 @@ pub fn read(scene: &ufbx::Scene, file_size: usize) -> Result<Option<Rig>, String
         return Ok(None);
     }
     let joint = |node: &ufbx::Node| Joint {
+        name: node.element.name.to_string(),
         parent: node.parent.as_ref().map(|parent| joint_index(parent)),
         matrix: None,
         translation: vector(node.local_transform.translation),
@@ -125,7 +126,9 @@ pub fn add_piece(
             )
         });
         // The mesh's node is added as a last bone, for vertices that have no weights.
-        rig.skins.push(bones.chain([(joint, to_joint_space)]).collect());
+        let is_unweighted = |vertex: usize| total_weight(weights_of(skin, vertex as u32)).is_none();
+        let own_node = (0..mesh.num_vertices).any(is_unweighted).then_some((joint, to_joint_space));
+        rig.skins.push(bones.chain(own_node).collect());
         piece.skin = Some(rig.skins.len() - 1);
         piece.influences = corners.iter().map(|&corner| influences(skin, source_of(corner))).collect();
     }
@@ -138,14 +141,21 @@ pub fn add_piece(
     rig.pieces.push(piece);
 }
 
+fn weights_of(skin: &ufbx::SkinDeformer, source: u32) -> &[ufbx::SkinWeight] {
+    skin.vertices
+        .get(source as usize)
+        .map_or(&[][..], |vertex| &skin.weights.as_ref()[vertex.weight_begin as usize..][..vertex.num_weights as usize])
+}
+
+/// `None` unless it is above 0.
+fn total_weight(weights: &[ufbx::SkinWeight]) -> Option<f64> {
+    Some(weights.iter().map(|bone| bone.weight).sum()).filter(|&sum| sum > 0.0)
+}
+
 fn influences(skin: &ufbx::SkinDeformer, source: u32) -> Vec<(usize, f32)> {
-    let weights = skin.vertices.get(source as usize).map_or(&[][..], |vertex| {
-        &skin.weights.as_ref()[vertex.weight_begin as usize..][..vertex.num_weights as usize]
-    });
-    let sum: f64 = weights.iter().map(|bone| bone.weight).sum();
-    if sum > 0.0 {
-        weights.iter().map(|bone| (bone.cluster_index as usize, (bone.weight / sum) as f32)).collect()
-    } else {
-        vec![(skin.clusters.len(), 1.0)]
+    let weights = weights_of(skin, source);
+    match total_weight(weights) {
+        Some(sum) => weights.iter().map(|bone| (bone.cluster_index as usize, (bone.weight / sum) as f32)).collect(),
+        None => vec![(skin.clusters.len(), 1.0)],
     }
 }

@@ -36,6 +36,7 @@ pub fn joint(root: &json::Root, node: &json::Node) -> Joint {
     let targets = mesh.iter().flat_map(|mesh| &mesh.primitives).filter_map(|primitive| primitive.targets.as_ref());
     weights.resize(targets.map(Vec::len).max().unwrap_or(0), 0.0);
     Joint {
+        name: node.name.clone().unwrap_or_default(),
         parent: None,
         matrix: node.matrix.as_ref().map(Mat4::from_cols_array),
         translation: node.translation.unwrap_or_default().into(),
