@@ -224,6 +224,13 @@ fn an_fbxs_blend_shape_turns_the_normals() {
 }
 
 #[test]
+fn a_vertex_group_weakens_an_fbxs_blend_shape() {
+    let rig = mesh("masked_shape.fbx").rig.unwrap();
+    let vertices = rig.vertices(&Pose { morphs: vec![(0, 1.0)], ..Pose::default() });
+    assert_near(Vec3::from_slice(&Vec::from_iter(vertices.iter().map(|it| it.position[2]))), [1.0, 0.5, 0.25], 1e-4);
+}
+
+#[test]
 fn blenders_mapping_node_comes_through_an_fbx() {
     let folder = Folder::new();
     folder.write("corners.png", file("version1/corners.png"));

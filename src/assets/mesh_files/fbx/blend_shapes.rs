@@ -68,9 +68,11 @@ impl<'m> BlendShapes<'m> {
     }
 
     fn shape(&self, key: &ufbx::BlendKeyframe) -> Shape {
-        let offset = |vertex| vector(ufbx::get_blend_shape_vertex_offset(&key.shape, vertex));
+        // Unlike the offset of one vertex, these have the weights of a Blender shape key's vertex group.
+        let mut offsets = vec![ufbx::Vec3::default(); self.mesh.vertices.len()];
+        ufbx::add_blend_shape_vertex_offsets(&key.shape, &mut offsets, 1.0);
         let offsets =
-            Vec::from_iter((0..self.mesh.vertices.len()).map(|at| self.transform.transform_vector3(offset(at))));
+            Vec::from_iter(offsets.into_iter().map(|offset| self.transform.transform_vector3(vector(offset))));
         let rotation = |(&rest, moved): (&Vec3, Vec3)| match [rest, moved].map(Vec3::try_normalize) {
             [Some(before), Some(after)] => Quat::from_rotation_arc(before, after),
             _ => Quat::IDENTITY,
