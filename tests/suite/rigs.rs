@@ -10,13 +10,16 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 /// Writes `rig.gltf`: a right triangle in the XY plane, with the rest of `file`. `data` are accessors 2 and up.
-fn write(folder: &Folder, mut file: Value, data: &[(&str, &[f32])]) -> Result<Mesh, String> {
+pub fn write(folder: &Folder, mut file: Value, data: &[(&str, &[f32])]) -> Result<Mesh, String> {
     let triangle: [(&str, &[f32]); 2] =
         [("VEC3", &[0., 0., 0., 2., 0., 0., 0., 2., 0.]), ("VEC3", &[0., 0., 1., 0., 0., 1., 0., 0., 1.])];
     let (mut bytes, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
     for (kind, numbers) in triangle.iter().chain(data) {
-        let width =
-            [("SCALAR", 1), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)].iter().find(|(name, _)| name == kind).unwrap().1;
+        let width = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)]
+            .iter()
+            .find(|(name, _)| name == kind)
+            .unwrap()
+            .1;
         accessors.push(
             json!({ "bufferView": views.len(), "componentType": 5126, "type": kind, "count": numbers.len() / width }),
         );
@@ -33,7 +36,7 @@ fn write(folder: &Folder, mut file: Value, data: &[(&str, &[f32])]) -> Result<Me
     MeshSource::named(path).load(&mut Reads::default()).map_err(|problem| problem.to_string())
 }
 
-fn clip(name: &str, node: usize, path: &str, interpolation: &str, [input, output]: [usize; 2]) -> Value {
+pub fn clip(name: &str, node: usize, path: &str, interpolation: &str, [input, output]: [usize; 2]) -> Value {
     json!({
         "name": name,
         "channels": [{ "sampler": 0, "target": { "node": node, "path": path } }],

@@ -60,7 +60,7 @@ impl Buffer {
         if 2 * moved.len() > deltas.len() {
             return self.positions(deltas.iter().copied());
         }
-        // A sparse accessor cannot be empty, and some importers cannot read one that has no data at all.
+        // A sparse accessor cannot be empty.
         if moved.is_empty() {
             moved.push(0);
         }

@@ -1,5 +1,6 @@
 //! Baked glTF files, as Khronos's validator judges them and as the engines' own loaders draw them.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use glam::Vec3;
@@ -22,6 +23,7 @@ const PATTERNS: &str = "
 nodes.waves = { type = 'expression', code = '0.5 + 0.4 * sin(9.0 * p + 6.2831853 * uv.xyx)', p = '@point', uv = '@uv' }
 nodes.smooth = { type = 'normal' }
 nodes.bumps = { type = 'expression', code = 'normalize(n + 0.3 * sin(8.0 * p.yzx))', n = '@smooth', p = '@point' }";
+const BENDING: &str = "tests/files/meshes/bending.fbx";
 const UNLIT: &str = "type = 'unlit', color = '@waves'";
 const LIT: &str = "type = 'lit', color = '@waves', normal = '@bumps', roughness = '@stripe', metallic = 0.25";
 
@@ -30,6 +32,16 @@ fn baked(output: &str, options: &str) -> Vec<u8> {
     folder.write("test.graph.toml", graph_text(PATTERNS, output));
     folder.run(&format!("export test.graph.toml --to gltf -o out {options}")).ok();
     std::fs::read(folder.path("out/test.glb")).unwrap()
+}
+
+/// `mesh` is a file of this repository.
+fn baked_on(output: &str, mesh: &str) -> Vec<u8> {
+    baked(output, &format!("--size 128 --mesh {}", repo(mesh).display()))
+}
+
+fn run_script(name: &str, files: &[PathBuf]) {
+    let node = Command::new("node").arg(repo("tests/engines/gltf").join(name)).args(files).output();
+    Ran::from(node.expect("`./dev engines` installs Node.js")).ok();
 }
 
 #[test]
@@ -45,8 +57,18 @@ fn the_validator_finds_nothing() {
             files.push(folder.write(&format!("{number}_{mesh}.glb"), bytes));
         }
     }
-    let node = Command::new("node").arg(repo("tests/engines/gltf/validate.js")).args(files).output();
-    Ran::from(node.expect("`./dev engines` installs Node.js")).ok();
+    for (number, mesh) in ["graphs/meshes/figure.glb", "graphs/meshes/head.glb", BENDING].into_iter().enumerate() {
+        files.push(folder.write(&format!("rigged_{number}.glb"), baked_on(LIT, mesh)));
+    }
+    run_script("validate.js", &files);
+}
+
+#[test]
+#[ignore = "needs Node.js and three.js"]
+fn three_plays_a_baked_rig_as_it_plays_the_source() {
+    let folder = Folder::new();
+    let figure = "graphs/meshes/figure.glb";
+    run_script("poses.js", &[repo(figure), folder.write("figure.glb", baked_on(LIT, figure))]);
 }
 
 /// Over the pixels that either picture covers.

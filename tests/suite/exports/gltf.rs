@@ -32,12 +32,12 @@ pub fn graph_text(more: &str, output: &str) -> String {
     format!("version = 1\n{NODES}\n{more}\noutput = {{ {output} }}\n")
 }
 
-struct Glb {
+pub struct Glb {
     bytes: Vec<u8>,
-    json: Json,
+    pub json: Json,
     binary: Vec<u8>,
     /// What the command printed.
-    said: String,
+    pub said: String,
 }
 
 /// The middle of a triangle.
@@ -52,7 +52,7 @@ fn number(json: &Json) -> usize {
     json.as_u64().unwrap_or_else(|| panic!("{json} is no index")) as usize
 }
 
-fn bake_in(folder: &Folder, text: &str, options: &str) -> Glb {
+pub fn bake_in(folder: &Folder, text: &str, options: &str) -> Glb {
     folder.write("test.graph.toml", text);
     let ran = folder.run(&format!("export test.graph.toml --to gltf -o out {options}")).ok();
     let bytes = std::fs::read(folder.path("out/test.glb")).unwrap();
@@ -78,7 +78,7 @@ impl Glb {
         &self.binary[number(&view["byteOffset"])..][..number(&view["byteLength"])]
     }
 
-    fn attribute(&self, primitive: usize, name: &str, width: usize) -> Vec<Vec4> {
+    pub fn attribute(&self, primitive: usize, name: &str, width: usize) -> Vec<Vec4> {
         let index = number(&self.json["meshes"][0]["primitives"][primitive]["attributes"][name]);
         let value = |bytes: &[u8]| {
             let mut value = Vec4::ZERO;
@@ -105,7 +105,7 @@ impl Glb {
     }
 
     /// Gives the bytes of a texture's nearest texel.
-    fn sampler(&self, reference: &Json) -> impl Fn(Vec2) -> [u8; 4] + use<> {
+    pub fn sampler(&self, reference: &Json) -> impl Fn(Vec2) -> [u8; 4] + use<> {
         let source = number(&self.json["textures"][number(&reference["index"])]["source"]);
         let image = image::load_from_memory(self.view(&self.json["images"][source])).unwrap().into_rgba8();
         move |uv: Vec2| {
@@ -126,7 +126,7 @@ impl Glb {
     }
 }
 
-fn fractions(bytes: [u8; 4]) -> Vec4 {
+pub fn fractions(bytes: [u8; 4]) -> Vec4 {
     Vec4::from(bytes.map(f32::from)) / 255.0
 }
 
@@ -285,10 +285,10 @@ fn what_a_bake_freezes_or_drops_is_named() {
     let more = "nodes.rim = { type = 'fresnel' }\nnodes.clock = { type = 'time' }\nnodes.sun = { type = 'light' }\n\
         nodes.hull = { type = 'mesh_pass', cull = 'front' }";
     let output = "type = 'lit', roughness = '@rim', metallic = '@clock', color = '@sun.color', ior = '@stripe', \
-        blend = 'additive', position_offset = [0, 1, 0], shadow = 0.5";
+        blend = 'additive', shadow = 0.5";
     let said = bake(more, output, "sphere").said;
     assert_mentions(&said, &["with the view", "with time", "follows the lights", "average", "additive blending"]);
-    assert_mentions(&said, &["vertex offsets", "`hull`", "in its own way"]);
+    assert_mentions(&said, &["`hull`", "in its own way"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ pub mod cases;
 mod command;
 mod extents;
 pub mod gltf;
+mod gltf_geometry;
 mod godot;
 pub mod html;
 mod images;
