@@ -120,8 +120,11 @@ impl Translation<'_> {
     /// How the exported graph differs from the one that the preview draws.
     fn edits(self, graph: &Graph, compilation: &Compilation, problems: &mut Vec<Diagnostic>) -> Vec<Edit> {
         let Some(shader) = &compilation.shader else { return Vec::new() };
-        problems.extend(preview_only::notes(graph, shader, self.engine));
-        let mut edits = preview_only::without_shadows(graph, &compilation.analysis, shader, self.engine, problems);
+        let mut edits = Vec::new();
+        if !self.dialect.shows_scene() {
+            problems.extend(preview_only::notes(graph, shader, self.engine));
+            edits = preview_only::without_shadows(graph, &compilation.analysis, shader, self.engine, problems);
+        }
         let Some(variants) = &shader.slot_variants else { return edits };
         if let Some(slot) = self.slot {
             edits.extend(variants.edits(slot.alpha_mode, |map| slot.maps.contains_key(&map)));
@@ -272,10 +275,13 @@ impl ModelBuilder<'_> {
         let output = (self.graph.domain() == Domain::Screen).then_some(&output);
         let descs = || shader.passes.iter().map(|pass| &pass.desc);
         let mut effects: Vec<&PassDesc> = output.into_iter().chain(descs()).collect();
-        effects.retain(|desc| desc.kind == PassKind::Screen && !preview_only::is_backdrop(desc));
+        let is_left_out = |desc: &PassDesc| preview_only::is_backdrop(desc) && !self.to.dialect.shows_scene();
+        effects.retain(|desc| desc.kind == PassKind::Screen && !is_left_out(desc));
         effects.sort_by_key(|desc| desc.order);
         let prepasses =
             descs().filter(|desc| desc.kind == PassKind::Depth && desc.view == View::Camera && desc.objects.is_empty());
+        // An export that draws the scene itself can run them.
+        let prepasses = prepasses.filter(|_| !self.to.dialect.shows_scene());
         let depth_prepasses: Vec<String> = prepasses.map(|desc| desc.id.clone()).collect();
         let effect = |desc: &PassDesc| {
             let inputs = PassInputs::unlit(self.typed(&desc.id)?, "color", "alpha")?;
@@ -292,7 +298,7 @@ impl ModelBuilder<'_> {
             if !readers.any(|reader| reader.reads_pass(&desc.id)) {
                 continue;
             }
-            if desc.view == View::Light {
+            if desc.view == View::Light && !self.to.dialect.shows_scene() {
                 self.refuse(
                     "an export has no view from the light, except for a Shadow node outside any subgraph",
                     "for the engine's own shadows, use a `lit` or `custom_lit` output",

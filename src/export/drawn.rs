@@ -44,7 +44,7 @@ impl DrawnTexture {
     }
 }
 
-/// A pass that draws into a texture. It never looks from the light.
+/// A pass that draws into a texture. It looks from the light only if the export shows the scene.
 #[derive(Clone, Debug)]
 pub struct OffscreenPass {
     pub desc: PassDesc,

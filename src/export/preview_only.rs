@@ -54,11 +54,6 @@ pub fn without_shadows(
             edits.push(if is_lit_input { Edit::unset(id, port) } else { Edit::set(id, port, 1.0) });
             gets_shadows &= is_lit_input;
         }
-        if engine == Engine::Html {
-            let message = "this shadow and its pass are left out, as the lights of a web page cast none";
-            problems.push(left_out(message.to_owned(), &graph[lookup].id));
-            continue;
-        }
         let message = format!("this shadow and its pass are left out, as {} draws its own shadows", engine.title());
         let note = left_out(message, &graph[lookup].id);
         problems.push(if gets_shadows { note } else { note.help("they fall only on a `lit` or `custom_lit` output") });

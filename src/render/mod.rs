@@ -41,6 +41,7 @@ pub use program::Destination;
 pub(crate) use program::{PipelineDesc, Program};
 pub(crate) use readback::Readback;
 pub use resources::GpuMesh;
+pub(crate) use shadows::ShadowViews;
 pub(crate) use strips::Strip;
 pub use target::RenderTarget;
 pub(crate) use texture::GpuTexture;

@@ -19,11 +19,11 @@ const FACE_SPREAD: f32 = 1.03;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Layers {
-    first: [i32; MAX_CASTERS],
-    is_cube: [i32; MAX_CASTERS],
-    texel: [f32; MAX_CASTERS],
-    world_to_clip: [Mat4; 6 * MAX_CASTERS],
+pub struct Layers {
+    pub first: [i32; MAX_CASTERS],
+    pub is_cube: [i32; MAX_CASTERS],
+    pub texel: [f32; MAX_CASTERS],
+    pub world_to_clip: [Mat4; 6 * MAX_CASTERS],
 }
 
 /// One layer of the shadow maps.
@@ -37,12 +37,14 @@ pub struct ShadowView {
 pub struct ShadowViews {
     pub views: Vec<ShadowView>,
     pub side: u32,
-    layers: Layers,
+    pub layers: Layers,
 }
 
 impl ShadowViews {
-    /// The objects are taken to be `margin` times as large as their bounds.
-    pub fn of(lights: &[Light], scene: &LoadedScene, margin: f32, scale: f32) -> Self {
+    /// `is_moved` says whether the vertex stage of a solid object moves it.
+    pub fn of(lights: &[Light], scene: &LoadedScene, is_moved: bool, scale: f32) -> Self {
+        // How far it does is not known.
+        let margin = if is_moved { 2.5 } else { 1.02 };
         let lights = &lights[..lights.len().min(MAX_CASTERS)];
         let [focus, subject] =
             [scene.focus, scene.subject].map(|bounds| Bounds { radius: margin * bounds.radius, ..bounds });

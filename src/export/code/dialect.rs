@@ -125,6 +125,11 @@ pub trait Dialect: Sync {
         true
     }
 
+    /// Whether the export shows the graph's own scene, and so keeps its backdrops, its ground and its shadow maps.
+    fn shows_scene(&self) -> bool {
+        false
+    }
+
     /// The exporter's function from a world normal to the ambient light, if a shader can ask for that.
     fn ambient_function(&self) -> Option<&'static str> {
         None

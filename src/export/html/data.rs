@@ -2,34 +2,29 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::draws::{self, Draw};
 use super::images::Images;
-use super::materials::{Materials, SlotMaterial};
-use super::mesh::PageMesh;
+use super::materials::{Material, Materials};
+use super::mesh::{self, PageObjects};
 use super::parameters;
 use super::scene::ShownScene;
 use super::shaders::{self, Destination};
-use crate::compile::{Blend, Cull, DepthTest, RenderState};
+use super::shadows::{self, Shadows};
+use crate::compile::{Blend, Cull, DepthTest, RenderPhase, RenderState};
 use crate::diagnostic::Diagnostic;
 use crate::export::model::{ExportModel, Pass};
-use crate::graph::{Graph, OUTPUT, RenderTexture};
+use crate::graph::{Graph, RenderTexture};
 use crate::library::{PassKind, SceneField};
 
 /// The smallest side of a pass's texture, as in the preview.
 const MIN_PASS_SIDE: u32 = 2;
-
-/// One pass, on one slot of the mesh or over the whole picture.
-#[derive(Clone, Copy)]
-struct Draw<'m> {
-    model: &'m ExportModel,
-    pass: &'m Pass,
-    slot: Option<usize>,
-}
 
 /// What the shaders share.
 #[derive(Default)]
 struct Resources {
     images: Images,
     programs: Vec<Json>,
+    shadow_layers: usize,
 }
 
 /// The index of `item`, which is added if it is new.
@@ -41,73 +36,43 @@ pub fn index_in(list: &mut Vec<Json>, item: Json) -> usize {
 }
 
 pub fn of(graph: &Graph, scene: &ShownScene, materials: &Materials) -> Result<Json, Diagnostic> {
-    let mut resources = Resources::default();
-    let mesh = (!scene.is_flat()).then(|| PageMesh::of(scene));
-    let mut draws = Vec::new();
-    let mut on_mesh: Vec<&Pass> = Vec::new();
-    let mut on_quad: Vec<&Pass> = Vec::new();
-    for Draw { model, pass, slot } in in_order(materials) {
-        let mut draw = resources.shader(model, pass, Destination::Picture)?;
-        draw["pass"] = json!(pass.id);
-        draw["state"] = state_of(pass.state);
-        if let Some(range) = slot.and_then(|slot| mesh.as_ref()?.ranges.get(slot)) {
-            draw["range"] = json!({ "first": range.start, "count": range.len() });
-            on_mesh.push(pass);
-        } else {
-            on_quad.push(pass);
-        }
-        draws.push(draw);
+    let draws = draws::all(scene, materials);
+    let objects = PageObjects::of(scene, &draws);
+    let shadows = Shadows::of(scene, &draws);
+    let shadow_layers = shadows.as_ref().map_or(0, |shadows| shadows.layer_count);
+    let mut resources = Resources { shadow_layers, ..Resources::default() };
+    let described = draws.iter().map(|draw| resources.draw(draw, &objects)).collect::<Result<Vec<Json>, _>>()?;
+    let mut offscreen = Map::new();
+    for material in &materials.all {
+        resources.add_offscreen(material, scene, &draws, &mut offscreen)?;
     }
-    let offscreen = resources.offscreen(materials)?;
-    on_quad.extend(materials.own_models().flat_map(|model| &model.offscreen).flat_map(|pass| &pass.shaders));
 
+    let models = materials.all.iter().flat_map(Material::models);
+    let mut on_quad: Vec<&Pass> = models.flat_map(|model| &model.offscreen).flat_map(|pass| &pass.shaders).collect();
+    on_quad.extend(draws.iter().filter(|draw| draw.slot.is_none()).map(|draw| draw.pass));
+    let mut passes = draws.iter().map(|draw| draw.pass).chain(on_quad.iter().copied());
+    let is_animated = objects.are_animated() || passes.any(|pass| pass.code.reads_scene(SceneField::Time));
     let mut textures = materials.own_models().flat_map(|model| &model.textures);
-    let sprite = textures.find(|texture| texture.is_sprite && scene.is_flat());
+    let sprite = textures.find(|texture| texture.is_sprite && scene.is_flat);
     let sprite_image = sprite.map(|texture| resources.images.image(texture)).transpose()?;
-    let is_animated = on_mesh.iter().chain(&on_quad).any(|pass| pass.code.reads_scene(SceneField::Time));
-    let mesh = mesh.map(|mesh| mesh.described(&on_mesh)).transpose()?;
     Ok(json!({
         "parameters": parameters::of(graph, materials.own_models()),
         "camera": scene.camera(),
         "uniforms": scene.uniforms(),
         "time": scene.time(),
-        "duration": scene.loaded.scene.duration,
+        "duration": scene.loaded.duration(),
         "isAnimated": is_animated,
         "spriteImage": sprite_image,
-        "draws": draws,
+        "draws": described,
         "offscreen": offscreen,
+        "shadows": shadows.map(|shadows| shadows.described),
         "programs": resources.programs,
         "textures": resources.images.textures,
         "images": resources.images.files(),
-        "quad": PageMesh::quad().described(&on_quad)?,
-        "mesh": mesh,
+        "quad": mesh::quad(&on_quad, scene.has_shadows())?,
+        "meshes": objects.meshes()?,
+        "objects": objects.objects()?,
     }))
-}
-
-/// The background, the plain slots, each pass with its solid slots first, and then the effects.
-fn in_order(materials: &Materials) -> Vec<Draw<'_>> {
-    let mut draws: Vec<Draw<'_>> = materials.background.iter().flat_map(effects_of).collect();
-    for group in [&materials.plain, &materials.own] {
-        let pass_count = group.iter().map(|material| material.model.passes.len()).max().unwrap_or(0);
-        for position in 0..pass_count {
-            let first = draws.len();
-            for SlotMaterial { model, slots } in group {
-                let Some(pass) = model.passes.get(position) else { continue };
-                draws.extend(slots.iter().map(|&slot| Draw { model, pass, slot: Some(slot) }));
-                // A sprite with no scene fills the picture.
-                if slots.is_empty() && pass.id == OUTPUT {
-                    draws.push(Draw { model, pass, slot: None });
-                }
-            }
-            draws[first..].sort_by_key(|draw| draw.pass.state.blends() || !draw.pass.code.drawn.is_empty());
-        }
-    }
-    draws.extend(materials.own_models().take(1).flat_map(effects_of));
-    draws
-}
-
-fn effects_of(model: &ExportModel) -> impl Iterator<Item = Draw<'_>> {
-    model.effects.iter().map(move |pass| Draw { model, pass, slot: None })
 }
 
 fn state_of(state: RenderState) -> Json {
@@ -135,8 +100,29 @@ fn state_of(state: RenderState) -> Json {
 }
 
 impl Resources {
-    /// A program, and where each of its samplers gets its texture.
-    fn shader(&mut self, model: &ExportModel, pass: &Pass, destination: Destination) -> Result<Json, Diagnostic> {
+    fn draw(&mut self, draw: &Draw<'_>, objects: &PageObjects<'_>) -> Result<Json, Diagnostic> {
+        let Draw { material, model, pass, slot } = *draw;
+        let mut described = self.shader(material, model, pass, Destination::Picture)?;
+        described["pass"] = material.key_of(&pass.id).into();
+        described["state"] = state_of(pass.state);
+        described["turn"] = draw.turn().into();
+        described["order"] = draw.order().into();
+        described["isTransparent"] = draw.is_transparent().into();
+        described["discards"] = (pass.state.blend == Blend::Clip || pass.code.has_discard).into();
+        if let Some(slot) = slot {
+            objects.place(&mut described, slot);
+        }
+        Ok(described)
+    }
+
+    /// A program, where each of its samplers gets its texture, and the values that no control sets.
+    fn shader(
+        &mut self,
+        material: &Material,
+        model: &ExportModel,
+        pass: &Pass,
+        destination: Destination,
+    ) -> Result<Json, Diagnostic> {
         let mut samplers = Map::new();
         for texture in &model.textures {
             let index = self.images.texture(texture)?;
@@ -144,33 +130,45 @@ impl Resources {
         }
         for drawn in &pass.code.drawn {
             let source = match &drawn.source {
-                RenderTexture::Pass { id, .. } => json!({ "pass": id }),
+                RenderTexture::Pass { id, .. } => json!({ "pass": material.key_of(id) }),
                 RenderTexture::Builtin(builtin) => json!({ "builtin": builtin }),
             };
             samplers.insert(shaders::sampler_of(drawn), source);
         }
         let vertex = shaders::vertex(model, pass);
-        let fragment = shaders::fragment(model, pass, destination);
+        let fragment = shaders::fragment(model, pass, destination, self.shadow_layers);
         let program = index_in(&mut self.programs, json!({ "vertex": vertex, "fragment": fragment }));
-        Ok(json!({ "program": program, "samplers": samplers }))
+        let values = (!material.is_own()).then(|| parameters::fixed(model));
+        Ok(json!({ "program": program, "samplers": samplers, "values": values }))
     }
 
-    /// The passes that draw textures. Each is drawn once, for the first slot that reads it.
-    fn offscreen(&mut self, materials: &Materials) -> Result<Vec<Json>, Diagnostic> {
-        let mut passes: Vec<Json> = Vec::new();
-        for model in materials.own_models() {
+    /// Adds a material's passes that draw textures. Each is drawn once, for the first slot that reads it.
+    fn add_offscreen(
+        &mut self,
+        material: &Material,
+        scene: &ShownScene,
+        draws: &[Draw<'_>],
+        passes: &mut Map<String, Json>,
+    ) -> Result<(), Diagnostic> {
+        for model in material.models() {
             for pass in &model.offscreen {
                 let desc = &pass.desc;
-                if passes.iter().any(|known| known["id"] == desc.id) {
+                let key = material.key_of(&desc.id);
+                if passes.contains_key(&key) {
                     continue;
                 }
-                let shaders = pass.shaders.iter().map(|shader| self.shader(model, shader, Destination::Texture));
+                let shaders = pass.shaders.iter().map(|own| self.shader(material, model, own, Destination::Texture));
                 let shaders = shaders.collect::<Result<Vec<Json>, Diagnostic>>()?;
-                let size = desc.size.map(|size| size.map(|side| side.max(MIN_PASS_SIDE)));
-                let is_mipmapped = desc.kind == PassKind::Mip;
-                passes.push(json!({ "id": desc.id, "size": size, "isMipmapped": is_mipmapped, "shaders": shaders }));
+                let described = json!({
+                    "size": desc.size.map(|size| size.map(|side| side.max(MIN_PASS_SIDE))),
+                    "isMipmapped": desc.kind == PassKind::Mip,
+                    "isIndependent": desc.phase == RenderPhase::Independent,
+                    "shaders": shaders,
+                    "depth": (desc.kind == PassKind::Depth).then(|| shadows::depth_pass(desc, scene, draws)),
+                });
+                passes.insert(key, described);
             }
         }
-        Ok(passes)
+        Ok(())
     }
 }

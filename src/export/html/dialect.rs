@@ -1,5 +1,7 @@
 //! The page's GLSL ES 3.00, and what its viewer cannot draw.
 
+use super::shaders;
+use crate::compile::View;
 use crate::diagnostic::{Diagnostic, Subject};
 use crate::export::Engine;
 use crate::export::code::{Access, Dialect, Language};
@@ -12,7 +14,10 @@ use crate::library::{LitInput, PassKind, SceneField, SurfaceField};
 /// The texture units that WebGL 2 guarantees.
 const TEXTURE_UNITS: usize = 16;
 
-pub struct WebGl;
+pub struct WebGl {
+    /// The shadow maps take a texture unit.
+    pub has_shadows: bool,
+}
 
 impl Dialect for WebGl {
     fn language(&self) -> Language {
@@ -53,10 +58,15 @@ impl Dialect for WebGl {
         false
     }
 
+    fn shows_scene(&self) -> bool {
+        true
+    }
+
     fn refusals(&self, model: &ExportModel) -> Vec<Diagnostic> {
         let count = model.textures.len() + model.all_passes().map(|pass| pass.code.drawn.len()).max().unwrap_or(0);
-        let too_many = (count > TEXTURE_UNITS).then(|| {
-            Diagnostic::error(format!("the graph reads {count} textures, and WebGL 2 has room for {TEXTURE_UNITS}"))
+        let room = TEXTURE_UNITS - usize::from(self.has_shadows && model.all_passes().any(shaders::is_shadowed));
+        let too_many = (count > room).then(|| {
+            Diagnostic::error(format!("the graph reads {count} textures, and WebGL 2 has room for {room}"))
                 .help("pack masks into one image")
                 .on(Subject::node(OUTPUT))
         });
@@ -65,7 +75,12 @@ impl Dialect for WebGl {
 }
 
 fn refusal(pass: &OffscreenPass) -> Option<Diagnostic> {
-    if !matches!(pass.desc.kind, PassKind::Texture | PassKind::Mip) {
+    let can_run = match pass.desc.kind {
+        PassKind::Texture | PassKind::Mip => pass.desc.view != View::Light,
+        PassKind::Depth => pass.desc.view != View::Mirror,
+        _ => false,
+    };
+    if !can_run {
         return Some(pass.refusal(Engine::Html.title()));
     }
     pass.has_feedback().then(|| {

@@ -15,6 +15,10 @@ pub fn text_of(bytes: &[u8]) -> String {
     STANDARD.encode(bytes)
 }
 
+pub fn packed_floats(floats: impl IntoIterator<Item = f32>, width: usize) -> Result<Json, Diagnostic> {
+    packed(&Vec::from_iter(floats.into_iter().map(f32::to_bits)), width)
+}
+
 /// Packs records of `width` 32-bit words, for `unpack` in `assets.js`. Floats hardly deflate as they are, so each byte
 /// of a record gets a plane of its own, which holds its difference from the record before.
 pub fn packed(words: &[u32], width: usize) -> Result<Json, Diagnostic> {

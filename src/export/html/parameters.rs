@@ -14,6 +14,16 @@ pub fn of<'m>(graph: &Graph, models: impl Iterator<Item = &'m ExportModel>) -> V
     uniforms.into_iter().map(|uniform| described(graph, uniform)).collect()
 }
 
+/// The values of a model whose parameters get no controls, by their names in its shaders.
+pub fn fixed(model: &ExportModel) -> Json {
+    model.uniforms.iter().map(|uniform| (uniform.identifier.clone(), value_of(uniform))).collect()
+}
+
+fn value_of(uniform: &Uniform) -> Json {
+    let channels = &uniform.value[..uniform.ty.width().unwrap_or(1)];
+    if uniform.ty == Type::Int { json!([uniform.integer]) } else { json!(channels) }
+}
+
 fn described(graph: &Graph, uniform: &Uniform) -> Json {
     let ty = match uniform.ty {
         Type::Bool => "bool",
@@ -21,8 +31,6 @@ fn described(graph: &Graph, uniform: &Uniform) -> Json {
         _ if uniform.is_color => "color",
         _ => "float",
     };
-    let channels = &uniform.value[..uniform.ty.width().unwrap_or(1)];
-    let value = if uniform.ty == Type::Int { json!([uniform.integer]) } else { json!(channels) };
     // The uniform's own options have lost every letter that an engine's syntax might not take.
     let param = graph.params().get(&uniform.name).filter(|_| !uniform.options.is_empty());
     let options: Vec<String> = param.into_iter().flat_map(|param| &param.options).map(|name| title_of(name)).collect();
@@ -32,7 +40,7 @@ fn described(graph: &Graph, uniform: &Uniform) -> Json {
         "group": uniform.ui.group,
         "description": uniform.ui.description,
         "type": ty,
-        "value": value,
+        "value": value_of(uniform),
         "range": uniform.range,
         "options": options,
     })

@@ -1,11 +1,11 @@
-//! The part of a graph's scene that a page shows: one object, with the camera, the lights and the environment.
+//! A graph's scene as a page shows it: the visible slots of its objects, the camera, the lights and the environment.
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 use serde_json::{Map, Value as Json, json};
 
-use crate::assets::{Bounds, LoadedObject, LoadedScene, MAIN_MATERIAL, MeshSource, Slot};
+use crate::assets::{Bounds, LoadedScene, MAIN_MATERIAL, MeshSource, Slot};
 use crate::compile::{Analysis, Mode};
-use crate::diagnostic::{Diagnostic, Problems, Subject};
+use crate::diagnostic::Problems;
 use crate::export::{ExportCache, slots};
 use crate::files::Reads;
 use crate::graph::{Domain, Graph};
@@ -18,16 +18,15 @@ const LIGHT_MEMBERS: [(&str, usize); 6] =
 
 pub struct ShownScene {
     pub loaded: LoadedScene,
-    object: usize,
-    /// Empty where a sprite or an effect fills the picture alone.
-    pub slots: Vec<ShownSlot>,
+    /// Whether a sprite or an effect fills the picture alone.
+    pub is_flat: bool,
 }
 
-/// A material slot of the object that is drawn.
+/// A material slot of an object.
+#[derive(Clone, Copy)]
 pub struct ShownSlot {
+    pub object: usize,
     pub index: usize,
-    /// Otherwise it is plain grey.
-    pub uses_graph: bool,
 }
 
 impl ShownScene {
@@ -38,70 +37,55 @@ impl ShownScene {
         cache: &ExportCache,
         reads: &mut Reads,
     ) -> Result<Self, Problems> {
-        let loaded = slots::load_scene(graph, mesh, true, cache, reads)?;
+        let mut loaded = slots::load_scene(graph, mesh, true, cache, reads)?;
         let domain = graph.domain();
         let reads_scene = || {
             let source = Analysis::of(graph, library).source(graph, Mode::Baked);
             source.is_some_and(|source| source.reads_drawn_scene())
         };
         let is_flat = loaded.is_default && (domain == Domain::Sprite || (domain == Domain::Screen && !reads_scene()));
-        if is_flat {
-            return Ok(Self { loaded, object: 0, slots: Vec::new() });
+        // A mesh that the user names is the first object's, and is to show the graph.
+        let first_user = loaded.first_with_material(MAIN_MATERIAL).map(|(object, _)| object);
+        if mesh.is_some() && domain != Domain::Screen && first_user != Some(0) {
+            loaded = slots::load_scene(&graph.without_objects(), mesh, true, cache, reads)?;
         }
-        // A mesh that the user names is the first object's.
-        let first_user =
-            loaded.first_with_material(MAIN_MATERIAL).filter(|_| mesh.is_none() && domain != Domain::Screen);
-        let object = first_user.map_or(0, |(object, _)| object);
-        let materials = &loaded.objects[object].visible_materials;
-        let is_hidden = materials.iter().all(Option::is_none);
-        let is_assigned = materials.contains(&Some(MAIN_MATERIAL));
-        let shown = |index: usize| ShownSlot {
-            index,
-            uses_graph: domain != Domain::Screen && (!is_assigned || materials[index] == Some(MAIN_MATERIAL)),
-        };
-        let slots = (0..materials.len()).filter(|&index| is_hidden || materials[index].is_some()).map(shown).collect();
-        Ok(Self { loaded, object, slots })
+        Ok(Self { loaded, is_flat })
     }
 
-    pub fn is_flat(&self) -> bool {
-        self.slots.is_empty()
+    /// The visible slots that use one of the scene's materials.
+    pub fn slots_with(&self, material: usize) -> Vec<ShownSlot> {
+        let mut slots = Vec::new();
+        let objects = self.loaded.objects.iter().enumerate();
+        for (object, loaded) in objects.filter(|(_, loaded)| !self.is_flat && !loaded.transforms.is_empty()) {
+            let uses_it = |index: &usize| loaded.visible_materials[*index] == Some(material);
+            slots.extend((0..loaded.visible_materials.len()).filter(uses_it).map(|index| ShownSlot { object, index }));
+        }
+        slots
     }
 
-    pub fn object(&self) -> &LoadedObject {
-        &self.loaded.objects[self.object]
-    }
-
-    /// One of the object's slots, in the scene's environment.
-    pub fn slot(&self, index: usize) -> Slot {
-        let slot = self.object().mesh.slots.get(index).cloned().unwrap_or_default();
+    /// A slot, in the scene's environment.
+    pub fn slot(&self, ShownSlot { object, index }: ShownSlot) -> Slot {
+        let slot = self.loaded.objects[object].mesh.slots.get(index).cloned().unwrap_or_default();
         Slot { environment: self.loaded.environment.clone(), ..slot }
-    }
-
-    /// That of the object's first instance.
-    pub fn transform(&self) -> Mat4 {
-        self.object().transforms.first().copied().unwrap_or_default()
     }
 
     pub fn time(&self) -> f32 {
         self.loaded.scene.time.unwrap_or(0.0) as f32
     }
 
-    fn leaves_objects_out(&self) -> bool {
-        let objects = self.loaded.objects.iter().filter(|object| !object.is_ground);
-        objects.map(|object| object.transforms.len()).sum::<usize>() > 1
+    pub fn has_shadows(&self) -> bool {
+        self.loaded.scene.shadows == Some(true) && !self.is_flat
     }
 
-    /// The scene's camera. If that frames objects which are left out, it keeps only its angle.
+    /// There is at least one.
+    pub fn lights(&self) -> Vec<Light> {
+        let lights = Light::all_of(&self.loaded.scene);
+        if lights.is_empty() { vec![Light::default()] } else { lights }
+    }
+
     pub fn camera(&self) -> Json {
-        let mut subject = self.loaded.subject;
-        let mut camera = Camera::of(&self.loaded, false);
-        if self.is_flat() {
-            camera = Camera::unit_orthographic(subject);
-        } else if self.leaves_objects_out() {
-            let corners = self.object().triangles(self.time()).into_flattened();
-            subject = if corners.is_empty() { subject } else { Bounds::of(corners.iter().copied()) };
-            camera = Camera { yaw: camera.yaw, pitch: camera.pitch, ..Camera::framing(subject) };
-        }
+        let subject = self.loaded.subject;
+        let camera = if self.is_flat { Camera::unit_orthographic(subject) } else { Camera::of(&self.loaded, false) };
         let sphere = |bounds: Bounds| json!({ "centre": bounds.centre.to_array(), "radius": bounds.radius });
         let distance_in_extents = Camera { focus: Vec3::ZERO, extent: 1.0, ..camera }.position().length();
         json!({
@@ -118,7 +102,7 @@ impl ShownScene {
 
     /// The fields of the shaders' scene that never change, by their names in WebGL.
     pub fn uniforms(&self) -> Map<String, Json> {
-        let lights = Light::all_of(&self.loaded.scene);
+        let lights = self.lights();
         let main = lights.first().copied().unwrap_or_default();
         let extra = lights.get(1..).unwrap_or_default();
         let focus = self.loaded.focus;
@@ -139,7 +123,7 @@ impl ShownScene {
                     uniforms.extend(extra.iter().enumerate().flat_map(|(index, light)| extra_light(index, light)));
                     continue;
                 }
-                // Each mesh has its own: see `mesh.rs`.
+                // Each mesh or instance has its own: see `mesh.rs`.
                 SceneField::ObjectToWorld
                 | SceneField::WorldToObject
                 | SceneField::BoundsLow
@@ -158,26 +142,6 @@ impl ShownScene {
             uniforms.insert(field.to_string(), value);
         }
         uniforms
-    }
-
-    /// What the preview shows of this scene, and the page does not.
-    pub fn warnings(&self) -> Vec<Diagnostic> {
-        let object = self.object();
-        let name = &object.name;
-        let mut warnings = self.loaded.warnings();
-        let mut warn = |message: String, keys: &[&str]| {
-            warnings.push(Diagnostic::error(message).on(Subject::scene(keys)).into_warning());
-        };
-        if self.leaves_objects_out() {
-            warn(format!("a web page shows one object, so all but `{name}` are left out"), &["objects", name]);
-        }
-        if self.slots.iter().any(|slot| !slot.uses_graph && object.slot_materials[slot.index] != MAIN_MATERIAL) {
-            warn("what has another material is plain grey in a web page".to_owned(), &["objects", name]);
-        }
-        if self.loaded.scene.shadows == Some(true) {
-            warn("the lights of a web page cast no shadows".to_owned(), &["shadows"]);
-        }
-        warnings
     }
 }
 

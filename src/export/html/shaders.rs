@@ -22,6 +22,11 @@ pub fn sampler_of(drawn: &DrawnTexture) -> String {
     format!("pageDrawn_{}", drawn.identifier)
 }
 
+/// Whether it reads how much of a light arrives, which a scene's shadow maps lessen.
+pub fn is_shadowed(pass: &Pass) -> bool {
+    [SurfaceField::LightAttenuation, SurfaceField::ExtraShadows].into_iter().any(|field| pass.code.reads_surface(field))
+}
+
 fn of_surface(field: SurfaceField) -> &'static str {
     match field {
         SurfaceField::Position => "pagePosition",
@@ -40,15 +45,19 @@ fn of_surface(field: SurfaceField) -> &'static str {
         SurfaceField::RepeatValue | SurfaceField::OnlyExtraLight => "vec4(0.0)",
         SurfaceField::LightDirection => "pageMainLight().xyz",
         SurfaceField::LightColor => "pageScene.light_color",
-        SurfaceField::LightAttenuation => "pageMainLight().w",
-        SurfaceField::ExtraShadows => "vec3(0.0)",
+        SurfaceField::LightAttenuation => "pageMainLight().w * pageArriving(0)",
+        SurfaceField::ExtraShadows => "1.0 - vec3(pageArriving(1), pageArriving(2), pageArriving(3))",
         SurfaceField::AmbientScale => "1.0",
     }
 }
 
-/// `direction` is that of the varyings: `out` or `in`.
-fn head(direction: &str) -> String {
-    format!("#version 300 es\n#define pageVarying {direction}\n{}", include_str!("glsl/shared.glsl"))
+/// `direction` is that of the varyings: `out` or `in`. With no `shadow_layers`, all of each light arrives.
+fn head(direction: &str, shadow_layers: usize) -> String {
+    let shadows = match shadow_layers {
+        0 => "#define pageArriving(light) 1.0\n\n".to_owned(),
+        count => format!("#define pageLayerCount {count}\n{}", include_str!("glsl/shadows.glsl")),
+    };
+    format!("#version 300 es\n#define pageVarying {direction}\n{}{shadows}", include_str!("glsl/shared.glsl"))
 }
 
 /// The uniforms, the graph's code, and the function that builds its `surface` argument.
@@ -80,7 +89,7 @@ fn graph(model: &ExportModel, code: &PassCode) -> String {
 
 pub fn vertex(model: &ExportModel, pass: &Pass) -> String {
     let code = &pass.code;
-    let mut text = head("out") + include_str!("glsl/vertex.glsl");
+    let mut text = head("out", 0) + include_str!("glsl/vertex.glsl");
     let mut body = String::new();
     if let Some(call) = &code.at_vertex {
         text.extend([include_str!("../three/glsl/no_neighbours.glsl"), &graph(model, code)]);
@@ -96,7 +105,7 @@ pub fn vertex(model: &ExportModel, pass: &Pass) -> String {
     format!("{text}void main() {{\n    pagePlace();\n{body}    pageProject();\n}}\n")
 }
 
-pub fn fragment(model: &ExportModel, pass: &Pass, destination: Destination) -> String {
+pub fn fragment(model: &ExportModel, pass: &Pass, destination: Destination, shadow_layers: usize) -> String {
     let ending = match pass.state.blend {
         _ if destination == Destination::Texture => "pageResult = vec4(shading.color, shading.alpha);",
         Blend::Opaque | Blend::Over => "pageResult = pageCovering(shading.color, shading.alpha);",
@@ -104,7 +113,8 @@ pub fn fragment(model: &ExportModel, pass: &Pass, destination: Destination) -> S
         Blend::Premultiplied => "pageResult = vec4(shading.color, clamp(shading.alpha, 0.0, 1.0));",
         Blend::Additive => "pageResult = pageGlow(shading.color, shading.alpha);",
     };
-    let mut text = head("in") + include_str!("glsl/fragment.glsl") + &graph(model, &pass.code);
+    let shadow_layers = if is_shadowed(pass) { shadow_layers } else { 0 };
+    let mut text = head("in", shadow_layers) + include_str!("glsl/fragment.glsl") + &graph(model, &pass.code);
     text.push_str("void main() {\n    MsSurface surface = pageSurface(gl_FrontFacing ? 1.0 : -1.0);\n");
     format!("{text}    MsShading shading = {};\n    {ending}\n}}\n", pass.code.shade)
 }

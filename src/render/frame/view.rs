@@ -112,10 +112,8 @@ impl<'f> Frame<'f> {
         let default = [Light::default()];
         let lights = if self.frame_params.lights.is_empty() { &default[..] } else { &self.frame_params.lights };
         let casters = self.gpu_scene.depth_draws(&PassDesc::new(OUTPUT, PassKind::Depth));
-        // How far a vertex stage moves a mesh is not known.
         let is_moved = casters.iter().any(|draw| draw.material.moves_vertices());
-        let margin = if is_moved { 2.5 } else { 1.02 };
-        let shadows = ShadowViews::of(lights, &self.gpu_scene.loaded_scene, margin, self.frame_params.pass_scale);
+        let shadows = ShadowViews::of(lights, &self.gpu_scene.loaded_scene, is_moved, self.frame_params.pass_scale);
         let size = UVec2::splat(shadows.side);
         let desc = RenderTargetDesc { layers: shadows.views.len() as u32, ..RenderTargetDesc::new(size, DEPTH_FORMAT) };
         let layers = self.render_targets.get(self.gpu, PassId::SCREEN, TargetRole::ShadowMaps, desc)?.texture().clone();

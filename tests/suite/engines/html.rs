@@ -86,6 +86,29 @@ fn a_slider_and_a_drag_change_the_picture() {
     }
 }
 
+/// Only the viewer poses an animated mesh, so a page that starts at the scene's time shows whether it can.
+#[test]
+#[ignore = "needs Chromium and Node.js"]
+fn clips_play_and_a_graphs_own_shadow_map_is_drawn() {
+    let (site, folder) = (Folder::new(), Folder::new());
+    let posed = |mesh: &str, time: f32| {
+        let scene = format!("[scene]\ntime = {time}\ncamera.pitch = -20\nobjects.it.mesh = '{}'", repo(mesh).display());
+        folder.graph(&unlit(&format!("[nodes]\nnormal = {{ type = 'normal' }}\n{scene}"), "'@normal'"))
+    };
+    let graphs = [
+        posed("graphs/meshes/figure.glb", 2.7),
+        posed("tests/files/meshes/bending.fbx", 0.3),
+        crate::gallery::load("character_shadow"),
+    ];
+    let jobs = graphs.iter().enumerate().map(|(at, graph)| job(&site, &at.to_string(), graph, 2 * WIDE, json!([])));
+    open(&site, &Vec::from_iter(jobs));
+    for (number, graph) in graphs.iter().enumerate() {
+        let mean = difference(&site, &format!("{number}-0.png"), graph);
+        println!("a web page, pose {number}: mean {mean:.2}");
+        assert!(mean <= MAX_MEAN_DIFFERENCE, "page {number} differs by {mean}");
+    }
+}
+
 #[test]
 #[ignore = "needs Chromium and Node.js"]
 fn hostile_labels_stay_text() {

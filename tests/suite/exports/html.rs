@@ -90,15 +90,48 @@ blend = "auto"
 mesh = "panes.gltf"
 "#;
 
+/// Instances, a ground and a second material, in the shadows of a sun, a spot light and a lamp that is among them.
+pub const STAGE: &str = r##"version = 1
+[params]
+tint = { type = "color", default = "#e0e0e0" }
+[output]
+type = "lit"
+color = "$tint"
+environment_strength = 0.1
+[scene]
+shadows = true
+ground = {}
+camera = { yaw = 20, pitch = 35, zoom = 1.2 }
+lights.sun = { direction = [-1, 1, 0.3], color = [0.3, 0.4, 0.1] }
+lights.spot = { position = [9, 9, 0], color = [0, 30, 60], angle = 70 }
+lights.lamp = { position = [0, 1, 2], color = [3, 0.5, 0.5] }
+objects.cubes = { mesh = "cube", scale = 0.4, material = "numbered.graph.toml", instances = { count = 4, spacing = 3 } }
+objects.ball = { mesh = "sphere", position = [0, 0.6, 0] }
+"##;
+
+/// Its parameter has the name of one in [`STAGE`].
+const NUMBERED: &str = r#"version = 1
+[params]
+tint = { type = "color", default = [0.1, 0.8, 0.1] }
+[nodes]
+number = { type = "instance_id" }
+color = { type = "expression", code = "c.rgb + vec3f(0.3 * f32(n), 0.0, 0.0)", c = "$tint", n = "@number" }
+[output]
+type = "lit"
+color = "@color"
+"#;
+
 /// One graph of each kind that a page shows, with its files in `folder`.
 pub fn samples(folder: &Folder) -> Vec<(&'static str, Graph)> {
     folder.image("ramp.png", 8, 8, |x, y| [32 * x as u8, 32 * y as u8, 128]);
     let sky =
         image::Rgb32FImage::from_fn(64, 32, |x, y| [0.1, 1.5 - y as f32 / 24.0, x.abs_diff(32) as f32 / 32.0].into());
     sky.save(folder.path("sky.exr")).unwrap();
+    folder.write("numbered.graph.toml", NUMBERED);
     folder.write("panes.gltf", PANES);
     folder.write("panes.bin", bytemuck::bytes_of(&PANE_CORNERS));
-    let own = [("lit", LIT), ("slots", SLOTS), ("sprite", SPRITE), ("effect", EFFECT), ("passes", PASSES)];
+    let own =
+        [("lit", LIT), ("slots", SLOTS), ("sprite", SPRITE), ("effect", EFFECT), ("passes", PASSES), ("stage", STAGE)];
     let from_gallery = ["matcap", "toon", "hologram"].map(|name| (name, gallery::load(name)));
     own.into_iter().map(|(name, text)| (name, folder.graph(text))).chain(from_gallery).collect()
 }
@@ -198,28 +231,51 @@ all = { type = "multiply", a = "@some", b = "$way" }"##;
 
 #[test]
 fn only_the_attributes_that_are_read_are_embedded() {
-    let locations = |node: &str| each(&data_of(&page(&showing(node)))["mesh"]["attributes"], "location");
+    let locations = |node: &str| each(&data_of(&page(&showing(node)))["meshes"][0]["attributes"], "location");
     assert_eq!(locations(r#"type = "position""#), json!([0]));
     assert_eq!(locations(r#"type = "bitangent""#), json!([0, 1, 2]));
     assert_eq!(locations(r#"type = "vertex_color""#), json!([0, 7]));
 }
 
 #[test]
-fn slots_have_their_own_maps_and_share_the_environment_and_the_solid_one_is_first() {
+fn slots_have_their_own_maps_and_share_the_environment() {
     let folder = Folder::new();
     let (_, graph) = samples(&folder).into_iter().find(|(name, _)| *name == "slots").unwrap();
     let data = data_of(&page(&graph));
-    assert_eq!(each(&data["draws"], "range"), json!([{ "first": 6, "count": 6 }, { "first": 0, "count": 6 }]));
-    assert_eq!(each(&each(&data["draws"], "state"), "blend"), json!([null, "over"]));
+    assert_eq!(each(&data["draws"], "range"), json!([{ "first": 0, "count": 6 }, { "first": 6, "count": 6 }]));
+    assert_eq!(each(&each(&data["draws"], "state"), "blend"), json!(["over", null]));
+    assert_eq!(each(&data["draws"], "isTransparent"), json!([true, false]));
     assert_eq!(data["images"].as_array().unwrap().len(), 3);
 }
 
 #[test]
-fn what_the_page_leaves_out_is_warned_of() {
-    let scene = "[scene]\nshadows = true\nobjects.a = { mesh = \"cube\" }\nobjects.b = { mesh = \"cube\" }";
-    let export = cases::export(&Folder::new().graph(&unlit(scene, "1")), "page", Engine::Html);
-    let said = String::from_iter(export.warnings.iter().map(ToString::to_string));
-    assert_mentions(&said, &["all but `a` are left out", "cast no shadows"]);
+fn the_whole_scene_is_in_the_page() {
+    let folder = Folder::new();
+    folder.write("figure.glb", std::fs::read(repo("graphs/meshes/figure.glb")).unwrap());
+    let scene = "[scene]\nshadows = true\nground = {}\nobjects.hero = { mesh = 'figure.glb' }\n\
+        objects.a = { mesh = 'cube' }\nobjects.b = { mesh = 'cube' }";
+    let export = cases::export(&folder.graph(&unlit(scene, "1")), "page", Engine::Html);
+    assert!(export.warnings.is_empty(), "{:?}", export.warnings);
+    let data = data_of(text(&export, "page.html"));
+    assert_eq!(each(&data["objects"], "mesh"), json!([0, 1, 1, 2]));
+    assert_eq!(each(&each(&data["meshes"], "animation"), "duration"), json!([2.0, null, null]));
+    assert_eq!(data["isAnimated"], true);
+    assert_eq!(data["shadows"]["draws"].as_array().unwrap().len(), data["draws"].as_array().unwrap().len());
+}
+
+#[test]
+fn a_backdrop_or_another_material_that_a_page_cannot_run_gives_a_warning() {
+    let folder = Folder::new();
+    let nodes = "[nodes]\nit = { type = 'uv_pass', color = 1 }\nread = { type = 'sample_texture', texture = '@it' }";
+    folder.write("other.graph.toml", unlit(nodes, "'@read.rgb'"));
+    let scene = "[scene]\nobjects.a = { mesh = 'quad' }\nground = { material = 'other.graph.toml' }";
+    let export = cases::export(&folder.graph(&unlit(scene, "1")), "page", Engine::Html);
+    assert_mentions(&export.warnings[0].to_string(), &["other.graph.toml", "plain", "UV Pass"]);
+    assert_eq!(each(&data_of(text(&export, "page.html"))["draws"], "object"), json!([0, 1]));
+
+    let backdrop = format!("{nodes}\nsky = {{ type = 'screen_pass', color = '@read.rgb', order = -1 }}");
+    let export = cases::export(&folder.graph(&unlit(&backdrop, "1")), "page", Engine::Html);
+    assert_mentions(&export.warnings[0].to_string(), &["backdrops are left out", "UV Pass"]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ layout(location = 4) in vec2 vertexUv1;
 layout(location = 5) in vec2 vertexUv2;
 layout(location = 6) in vec2 vertexUv3;
 layout(location = 7) in vec4 vertexColor;
+uniform float pageInstance;
 
 // Passes that draw one surface twice must agree on its depth.
 invariant gl_Position;
@@ -18,7 +19,7 @@ void pagePlace() {
     pageUv01 = vec4(vertexUv, vertexUv1);
     pageUv23 = vec4(vertexUv2, vertexUv3);
     pageColor = vertexColor;
-    pageNumbers = vec2(gl_VertexID, 0.0);
+    pageNumbers = vec2(gl_VertexID, pageInstance);
 }
 
 // Y is flipped, so that render targets hold their top row first and derivatives run down, as they do in WebGPU.

@@ -1,5 +1,5 @@
 // Decodes what the page embeds, and uploads it.
-/** @import { ImageFile, Mesh, Packed, Sampling } from "./data.js" */
+/** @import { ImageFile, Packed, Sampling } from "./data.js" */
 
 function bytesOf(base64) {
   const text = atob(base64);
@@ -12,7 +12,7 @@ function bytesOf(base64) {
  * Undoes `packing.rs`: deflated byte planes, in which each byte is the difference from the one before.
  * @param {Packed} packed
  */
-async function unpack({ stride, data }) {
+export async function unpack({ stride, data }) {
   const inflated = new Blob([bytesOf(data)]).stream().pipeThrough(new DecompressionStream("deflate"));
   const planes = new Uint8Array(await new Response(inflated).arrayBuffer());
   const bytes = new Uint8Array(planes.length);
@@ -86,26 +86,4 @@ export function uploadImage(gl, image, { isSrgb, isMipmapped, filter, wrap }) {
   gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, gl.RGBA, type, floats ?? image);
   if (levels > 1) gl.generateMipmap(gl.TEXTURE_2D);
   return texture;
-}
-
-/**
- * Gives a vertex array, with the scene's values that depend on the mesh.
- * @param {WebGL2RenderingContext} gl
- * @param {Mesh} mesh
- */
-export async function uploadMesh(gl, { attributes, indices, uniforms }) {
-  const [indexData, ...vertexData] = await Promise.all([indices, ...attributes.map((own) => own.values)].map(unpack));
-  const vertexArray = gl.createVertexArray();
-  gl.bindVertexArray(vertexArray);
-  const upload = (target, data) => {
-    gl.bindBuffer(target, gl.createBuffer());
-    gl.bufferData(target, data, gl.STATIC_DRAW);
-  };
-  upload(gl.ELEMENT_ARRAY_BUFFER, indexData);
-  attributes.forEach(({ location, values }, index) => {
-    upload(gl.ARRAY_BUFFER, vertexData[index]);
-    gl.enableVertexAttribArray(location);
-    gl.vertexAttribPointer(location, values.stride / 4, gl.FLOAT, false, 0, 0);
-  });
-  return { vertexArray, indexCount: indexData.byteLength / 4, uniforms };
 }

@@ -1,9 +1,7 @@
-// The orbit camera of `render/camera.rs`, and the gestures that move it. Matrices are flat arrays of columns.
+// The orbit camera of `render/camera.rs`, and the gestures that move it.
+import { dot, fromFrame, inverse, moved, scaled } from "./matrices.js";
 /** @import { Camera } from "./data.js" */
 
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const scaled = (vector, factor) => vector.map((value) => value * factor);
-const moved = (point, direction, by) => point.map((value, axis) => value + direction[axis] * by);
 const within = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /**
@@ -17,16 +15,6 @@ function axesOf({ yaw, pitch }) {
     [-sinYaw * sinPitch, cosPitch, -cosYaw * sinPitch],
     [sinYaw * cosPitch, sinPitch, cosYaw * cosPitch],
   ];
-}
-
-/** The transform out of a frame whose axes are at right angles, and the one into it. */
-function transformsOf(axes, origin) {
-  const rows = axes.map((axis) => scaled(axis, 1 / dot(axis, axis)));
-  const column = (index) => [...rows.map((row) => row[index]), 0];
-  return {
-    toWorld: [...axes.flatMap((axis) => [...axis, 0]), ...origin, 1],
-    fromWorld: [...[0, 1, 2].flatMap(column), ...rows.map((row) => -dot(row, origin)), 1],
-  };
 }
 
 /**
@@ -50,17 +38,17 @@ export function viewOf(camera, width, height) {
   const quadDepth = isOrthographic ? (near + far) / 2 : Math.sqrt(near * far);
   const w = isOrthographic ? 1 : quadDepth;
   const quadAxes = [w / x, w / y, w].map((length, axis) => scaled(axes[axis], length));
-  const quad = transformsOf(quadAxes, moved(position, axes[2], -quadDepth));
+  const quad = fromFrame(quadAxes, moved(position, axes[2], -quadDepth));
   return {
     uniforms: {
-      world_to_view: transformsOf(axes, position).fromWorld,
+      world_to_view: inverse(fromFrame(axes, position)),
       view_to_clip: [x, 0, 0, 0, 0, y, 0, 0, ...depthColumns],
       camera_position: position,
       orthographic: Number(isOrthographic),
       clip_range: [near, far],
       grey_range: [depthOf(subject) - subject.radius, depthOf(subject) + 2 * subject.radius],
     },
-    covering: { object_to_world: quad.toWorld, world_to_object: quad.fromWorld },
+    covering: { object_to_world: quad, world_to_object: inverse(quad) },
   };
 }
 

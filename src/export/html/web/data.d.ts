@@ -25,10 +25,47 @@ export interface Sampling {
   wrap: string;
 }
 
+interface Range {
+  first: number;
+  count: number;
+}
+
+/** Some of an animation's keys. */
+export interface Track {
+  first: { time: number; value: number };
+  count: number;
+  interpolation: "step" | "linear" | "spline";
+}
+
+export interface Animation {
+  duration: number;
+  /** Each has either a `matrix` or the three tracks. */
+  joints: { parent: number | null; matrix?: number[]; translation?: Track; rotation?: Track; scale?: Track }[];
+  /** Each joint comes after its parent. */
+  order: number[];
+  /** The first three describe the bones, and the last two the vertices. */
+  skin: { joints: (number | null)[]; matrices: Packed; rigid: number[]; bones: Packed; weights: Packed };
+  morphs: { first: number; weight: Track; shapes: { weight: number; deltas: Packed }[] }[];
+  /** Those that a shader reads. */
+  weights: Track[];
+  /** The vertices of flat-shaded triangles. */
+  faceted: Range[];
+  times: Packed;
+  values: Packed;
+}
+
 export interface Mesh {
   attributes: { location: number; values: Packed }[];
   indices: Packed;
   uniforms: Uniforms;
+  centre: number[];
+  animation?: Animation;
+}
+
+export interface SceneObject {
+  mesh: number;
+  transforms: Packed;
+  isGround: boolean;
 }
 
 interface Sphere {
@@ -65,12 +102,29 @@ export interface RenderState {
   writesDepth: boolean;
 }
 
-export interface Draw {
+export interface Shader {
   program: number;
   samplers: Record<string, { texture?: number; pass?: string; builtin?: string }>;
-  pass?: string;
-  state?: RenderState;
-  range?: { first: number; count: number };
+  values: Uniforms | null;
+}
+
+export interface Draw extends Shader {
+  pass: string;
+  state: RenderState;
+  turn: number;
+  order: number;
+  isTransparent: boolean;
+  discards: boolean;
+  object?: number;
+  range?: Range;
+}
+
+interface OffscreenPass {
+  size: [number, number] | null;
+  isMipmapped: boolean;
+  isIndependent: boolean;
+  shaders: Shader[];
+  depth: { draws: number[]; lens: Uniforms | null } | null;
 }
 
 export interface Page {
@@ -82,10 +136,13 @@ export interface Page {
   isAnimated: boolean;
   spriteImage: number | null;
   draws: Draw[];
-  offscreen: { id: string; size: [number, number] | null; isMipmapped: boolean; shaders: Draw[] }[];
+  offscreen: Record<string, OffscreenPass>;
+  /** A layer that nothing can be in has no lens. */
+  shadows: { side: number; lenses: (Uniforms | null)[]; draws: number[]; uniforms: Uniforms } | null;
   programs: { vertex: string; fragment: string }[];
   textures: Sampling[];
   images: ImageFile[];
   quad: Mesh;
-  mesh: Mesh | null;
+  meshes: Mesh[];
+  objects: SceneObject[];
 }

@@ -69,7 +69,7 @@ async function run(page, report) {
       redraw();
     };
   }
-  if (page.mesh) addOrbiting(canvas, camera, redraw);
+  if (page.objects.length > 0) addOrbiting(canvas, camera, redraw);
   new ResizeObserver(redraw).observe(canvas);
   // A browser may take the GPU away from a hidden tab, and only gives it back if the default is prevented.
   canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());

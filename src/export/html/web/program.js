@@ -32,34 +32,45 @@ export class Program {
       throw new Error(`This device cannot run the material's shader.\n${logs.join("")}`);
     }
     this.samplers = [];
-    this.uniforms = [];
+    /** @type {Map<string, ((value: number[]) => void)[]>} */
+    this.setters = new Map();
     for (let index = 0; index < gl.getProgramParameter(this.program, gl.ACTIVE_UNIFORMS); index++) {
       const { name, type } = gl.getActiveUniform(this.program, index);
       const location = gl.getUniformLocation(this.program, name);
-      if (type === gl.SAMPLER_2D) {
-        this.samplers.push({ name, location });
+      if (type === gl.SAMPLER_2D || type === gl.SAMPLER_2D_ARRAY_SHADOW) {
+        this.samplers.push({ name, location, isShadowMaps: type !== gl.SAMPLER_2D });
       } else {
         // The graph's `scene` and the page's `pageScene` share the values of their fields.
-        this.uniforms.push({ name: name.replace(/^(scene|pageScene)\./, ""), set: setterOf(gl, location, type) });
+        const key = name.replace(/^(scene|pageScene)\./, "");
+        this.setters.set(key, [...(this.setters.get(key) ?? []), setterOf(gl, location, type)]);
       }
     }
   }
 
   /**
-   * `textures` has one for each of `this.samplers`. Each value is a number or a flat array.
+   * `textures` has one for each of `this.samplers`.
    * @param {WebGLTexture[]} textures
    * @param {Uniforms} values
    */
   use(textures, values) {
     const { gl } = this;
     gl.useProgram(this.program);
-    this.samplers.forEach(({ location }, unit) => {
+    this.samplers.forEach(({ location, isShadowMaps }, unit) => {
       gl.activeTexture(gl.TEXTURE0 + unit);
-      gl.bindTexture(gl.TEXTURE_2D, textures[unit]);
+      gl.bindTexture(isShadowMaps ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D, textures[unit]);
       gl.uniform1i(location, unit);
     });
-    for (const { name, set } of this.uniforms) {
-      if (name in values) set([values[name]].flat());
+    this.set(values);
+  }
+
+  /**
+   * The program must be in use.
+   * @param {Uniforms} values
+   */
+  set(values) {
+    for (const name in values) {
+      const value = values[name];
+      for (const set of this.setters.get(name) ?? []) set(Array.isArray(value) ? value : [value]);
     }
   }
 }

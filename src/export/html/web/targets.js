@@ -114,10 +114,24 @@ export class Targets {
     return target.texture;
   }
 
-  /** Distances need every bit of a float, and are not filtered. */
-  get distances() {
-    const { gl, width, height } = this;
-    return this.#target("distances", { format: gl.RGBA32F, width, height });
+  /**
+   * Distances need every bit of a float, and are not filtered.
+   * @param {string} key
+   * @param {{ width: number, height: number }} size
+   */
+  distances(key, { width, height }) {
+    return this.#target(`distances of ${key}`, { format: this.gl.RGBA32F, width, height });
+  }
+
+  /**
+   * Where a depth pass is drawn.
+   * @param {string} key
+   * @param {[number, number] | null} size
+   */
+  depth(key, size) {
+    const { gl } = this;
+    const [width, height] = size ?? [this.width, this.height];
+    return this.#target(`depth of ${key}`, { format: gl.DEPTH_COMPONENT32F, width, height }, gl.DEPTH_ATTACHMENT);
   }
 
   /**
