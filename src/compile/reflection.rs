@@ -2,7 +2,7 @@
 
 use super::interpreter::Assembled;
 use super::wgsl::names::Names;
-use super::{TextureMeaning, TextureUse};
+use super::{TextureMeaning, TextureUse, View};
 use crate::diagnostic::Subject;
 use crate::graph::{Builtin, Graph, Param, RenderTexture, Value};
 use crate::library::{SceneField, SceneFields, Type};
@@ -99,6 +99,16 @@ impl RenderState {
 
     pub(crate) fn casts_shadows(self) -> bool {
         self.cast_shadows.unwrap_or(self.occludes())
+    }
+
+    /// Whether an output with this state is in a scene's shadow maps. Glass is not, unless it asks to be.
+    pub(crate) fn is_in_shadow_maps(self, is_glass: bool) -> bool {
+        self.cast_shadows.unwrap_or(self.occludes() && !is_glass)
+    }
+
+    /// Whether an output with this state is in a depth pass with this view.
+    pub(crate) fn is_in_depth_pass(self, view: View) -> bool {
+        if view == View::Light { self.casts_shadows() } else { self.occludes() }
     }
 }
 

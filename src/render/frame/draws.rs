@@ -29,9 +29,7 @@ impl Draw<'_> {
 
     /// Whether a depth pass with this view holds it.
     fn is_in_depth_pass(&self, view: View) -> bool {
-        let state = self.material.state();
-        self.material_pass.desc.id == OUTPUT
-            && if view == View::Light { state.casts_shadows() } else { state.occludes() }
+        self.material_pass.desc.id == OUTPUT && self.material.state().is_in_depth_pass(view)
     }
 }
 
@@ -67,12 +65,10 @@ impl GpuScene {
         draws
     }
 
-    /// The outputs that cast shadows. Glass casts none unless it asks to.
+    /// The outputs that are in the scene's shadow maps.
     pub(super) fn shadow_draws(&self) -> Vec<Draw<'_>> {
         let mut draws = self.depth_draws(&PassDesc { view: View::Light, ..PassDesc::new(OUTPUT, PassKind::Depth) });
-        draws.retain(|draw| {
-            draw.material.state().cast_shadows == Some(true) || !draw.material_pass.reads(Builtin::BlurredScene)
-        });
+        draws.retain(|draw| draw.material.state().is_in_shadow_maps(draw.material_pass.reads(Builtin::BlurredScene)));
         draws
     }
 
