@@ -3,6 +3,7 @@
 /// @synonyms texture coordinate, texture space, bounds position, orco
 /// @result data
 fn node(
+    surface: Surface,
     scene: Scene,
     /// In world space.
     position: vec3f,
@@ -10,6 +11,6 @@ fn node(
     /// @options y z
     up: i32,
 ) -> vec3f {
-    let offset = offset_in_bounds(scene, position);
+    let offset = offset_in_bounds(scene, position + surface.rest_offset);
     return 0.5 + select(offset, vec3f(offset.x, -offset.z, offset.y), up == 1);
 }

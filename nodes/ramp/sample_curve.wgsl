@@ -22,5 +22,11 @@ fn node(
     /// @default 0.5 @range 0 1 @data
     x: T,
 ) -> T {
-    return vec3f(two(curve, x.xy), one(curve, x.z));
+    var result = vec3f(0.0);
+    // A loop, so that the shader holds the curve's code once.
+    for (var channel = 0; channel < 3; channel++) {
+        let chosen = vec3i(channel) == vec3i(0, 1, 2);
+        result = select(result, vec3f(one(curve, dot(select(vec3f(0.0), x, chosen), vec3f(1.0)))), chosen);
+    }
+    return result;
 }

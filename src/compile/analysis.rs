@@ -156,7 +156,7 @@ impl Analysis {
     }
 
     /// The node that an argument comes from, if it comes from one.
-    pub(super) fn source_of(&self, arg: &Arg) -> Option<(NodeIndex, &Typed)> {
+    pub(crate) fn source_of(&self, arg: &Arg) -> Option<(NodeIndex, &Typed)> {
         match arg.source {
             Source::Output { node, .. } => Some((node, self.node(node)?)),
             _ => None,
@@ -329,7 +329,7 @@ impl Analysis {
         let source = |input: usize| typed.args[input].as_ref().map(|arg| &arg.source);
         match condition {
             Condition::Always => true,
-            Condition::Seamless | Condition::InEngine => false,
+            Condition::Seamless | Condition::InEngine | Condition::InBake => false,
             Condition::Width(width) => width == typed.generic,
             Condition::Unset { input } => source(input).is_some_and(|source| self.is_left_out(graph, source)),
             Condition::Chosen { input, option } => {

@@ -71,7 +71,7 @@ impl PassInputs {
             Self { lighting: Lighting::Unlit, fields: vec![Field::color("color", color)], light_loop: None };
         inputs.fields.extend(["alpha", "cutoff"].into_iter().filter_map(|port| Field::of(typed, port)));
         if is_lit_by_engine {
-            inputs.add_lit_inputs(graph, &graph[node].id, typed, to, problems);
+            inputs.add_lit_inputs(graph, analysis, &graph[node].id, typed, to, problems);
         } else if let Source::Output { node, .. } = inputs.fields[0].arg.source
             && let Some(source) = analysis.node(node).filter(|source| source.is_light_loop())
             && to.dialect.has_light_loop()
@@ -88,6 +88,7 @@ impl PassInputs {
     fn add_lit_inputs(
         &mut self,
         graph: &Graph,
+        analysis: &Analysis,
         id: &str,
         typed: &Typed,
         to: Translation<'_>,
@@ -107,6 +108,7 @@ impl PassInputs {
                 _ if graph.input(id, input.name()).is_none() => continue,
                 LitSupport::Given => continue,
                 LitSupport::Nearest(instead) => Diagnostic::error(format!("{title} {instead}")).into_warning(),
+                LitSupport::Ignored if super::preview_only::is_self_shadow(analysis, typed, input) => continue,
                 LitSupport::Ignored => {
                     Diagnostic::error(format!("{title} lights the surface in its own way, without this")).into_warning()
                 }

@@ -29,6 +29,12 @@ pub fn notes(graph: &Graph, shader: &Shader, engine: Engine) -> Vec<Diagnostic> 
     backdrops.chain(ground).collect()
 }
 
+/// Whether an input of `lit` takes only the surface's shadow on itself, which an engine's own shadows stand in for.
+pub fn is_self_shadow(analysis: &Analysis, lit: &Typed, input: LitInput) -> bool {
+    let source = lit.arg(input.name()).filter(|_| input == LitInput::Shadow).and_then(|arg| analysis.source_of(arg));
+    source.and_then(|(_, source)| source.def.code()).is_some_and(|code| code.is_self_shadow)
+}
+
 /// The edits that take out each lookup in a shadow map, since an engine draws its own shadows.
 pub fn without_shadows(
     graph: &Graph,

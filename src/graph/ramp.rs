@@ -87,8 +87,7 @@ impl Ramp {
         let linear = |value: &Value| {
             value.channels().map_or([0.0; 4], |([r, g, b, a], width)| [r, g, b, if width == 4 { a } else { 1.0 }])
         };
-        let mut stops: Vec<_> =
-            self.stops.iter().take(MAX_STOPS).map(|(position, value)| (*position, linear(value))).collect();
+        let mut stops: Vec<_> = self.stops.iter().map(|(position, value)| (*position, linear(value))).collect();
         stops.sort_by(|a, b| a.0.total_cmp(&b.0));
         stops
     }
@@ -134,7 +133,8 @@ impl Ramp {
 
     /// The `vec4f`s of the prelude's struct, in order.
     pub(crate) fn rows(&self) -> Vec<[f64; 4]> {
-        let stops = self.sorted();
+        let mut stops = self.sorted();
+        stops.truncate(MAX_STOPS);
         let mut rows: Vec<[f64; 4]> = match self.is_curve {
             true => stops.iter().zip(self.slopes(&stops)).map(|((x, [y, ..]), slope)| [*x, *y, slope, 0.0]).collect(),
             false => stops.iter().map(|(_, color)| *color).collect(),

@@ -13,6 +13,8 @@ pub struct Code {
     pub(crate) matcap_lookup: bool,
     /// Whether the result is how much light a shadow map lets through.
     pub(crate) is_shadow_lookup: bool,
+    /// Whether the result is the shadow that the surface casts on itself.
+    pub(crate) is_self_shadow: bool,
     /// It adds `per_light`, summed over the lights, to `color`.
     pub(crate) is_light_loop: bool,
     /// Whether it is a user's, and not built in.
@@ -111,6 +113,8 @@ pub enum Condition {
     },
     /// Only in an export that the engine lights.
     InEngine,
+    /// Only in UV space, where the result is kept for any view.
+    InBake,
     /// Only for [`Evaluation::Seamless`].
     Seamless,
 }

@@ -10,12 +10,13 @@ use super::{ResultKind, SceneFields, TextureShape, Type};
 use crate::diagnostic::Diagnostic;
 use crate::hashing::FastSet;
 
-pub(super) const ANNOTATIONS: [&str; 20] = [
+pub(super) const ANNOTATIONS: [&str; 22] = [
     "uv_effect",
     "seamless",
     "sampled_at",
     "keeps_opacity",
     "in_engine",
+    "in_bake",
     "result",
     "samples_at_uv",
     "tangents_for",
@@ -27,6 +28,7 @@ pub(super) const ANNOTATIONS: [&str; 20] = [
     "when",
     "matcap_lookup",
     "shadow_lookup",
+    "self_shadow",
     "light_loop",
     "function",
     "fragment_only",

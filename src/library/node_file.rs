@@ -57,6 +57,7 @@ pub fn read(name: &str, category: &str, text: &str, validates: bool) -> Result<N
         let when = match docs.get("when") {
             _ if docs.has("seamless") => Some(Condition::Seamless),
             _ if docs.has("in_engine") => Some(Condition::InEngine),
+            _ if docs.has("in_bake") => Some(Condition::InBake),
             Some(when) => Some(reader.condition(when, &inputs)?),
             None => docs.has("sampled_at").then_some(Condition::Always),
         };
@@ -106,6 +107,7 @@ pub fn read(name: &str, category: &str, text: &str, validates: bool) -> Result<N
             is_light_loop: docs.has("light_loop"),
             matcap_lookup: docs.has("matcap_lookup"),
             is_shadow_lookup: docs.has("shadow_lookup"),
+            is_self_shadow: docs.has("self_shadow"),
             placeholder: text_of("placeholder"),
             swizzle: None,
             specialisations: Default::default(),

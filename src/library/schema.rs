@@ -77,6 +77,8 @@ named_enum! {
         Uv3 = "uv3",
         Color = "color",
         IsFront = "is_front",
+        RestOffset = "rest_offset",
+        RestNormal = "rest_normal",
         Numbers = "numbers",
         RepeatIndex = "repeat_index",
         RepeatValue = "repeat_value",

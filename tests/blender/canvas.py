@@ -96,13 +96,6 @@ def with_differences() -> None:
     material = Material("Keyed")
     material.emits(material.call(pulse.gives(level)).outputs[0])
 
-    material = Material("Leaf")
-    leaf = material.add("BsdfPrincipled")
-    material.feed(leaf.inputs["Alpha"], 0.5)
-    height = material.math("ADD", material.add("TexWave").outputs[1], material.add("TexCoord").outputs["Object"])
-    material.feed(leaf.inputs["Normal"], material.add("Bump", 1, 0.1, None, height).outputs[0])
-    material.add("OutputMaterial", leaf.outputs[0])
-
 
 def oddly_named() -> None:
     for name in ["../up", "a/b", "a:b", "A_B", "nul", "...", "木"]:

@@ -96,6 +96,10 @@ DRAWN = {
     "varnished": surface(node("Group", {"Socket_0": mix(RISING, diffuse(RED), diffuse(BLUE))}, varnish)),
     "masked": surface(mix(RIGHT_SIDE, principled(Base_Color=GOLD, Metallic=1.0), diffuse(BLUE))),
     "glowing": surface(add(mix(RISING, diffuse(BLUE), emission(RED, 0.5)), emission(GOLD, 0.1))),
+    "rough_diffuse": surface(node("BsdfDiffuse", {"Color": BLUE, "Roughness": 0.5})),
+    "thin_coat": surface(principled(Base_Color=BLUE, Coat_Weight=1.0, Coat_Roughness=0.3, Coat_IOR=1.1)),
+    "dense_coat": surface(principled(Base_Color=BLUE, Coat_Weight=1.0, Coat_Roughness=0.4, Coat_IOR=2.0)),
+    "edge_tint": surface(node("BsdfMetallic", {"Base Color": GOLD, "Edge Tint": BLUE, "Roughness": 0.2})),
     "displaced": surface(diffuse(GOLD), Displacement=node("Displacement", {"Height": RIPPLES, "Scale": 0.05})),
     "steep": surface(
         node("BsdfDiffuse", {"Color": GOLD, "Normal": node("Bump", {"Height": RIPPLES, "Distance": 0.5})})
@@ -144,17 +148,24 @@ def rippled(shader: Node, height: Input = RIPPLES) -> dict[str, Input]:
 
 UPWARD = math("MULTIPLY_ADD", channels(node("NewGeometry")["Normal"])[2], 0.5, 0.5)
 WAVES = node("TexWave", {"Scale": 0.5}, bands_direction="Z")["Fac"]
+GENERATED_X = channels(COORDINATES["Generated"])[0]
+TILTED_MAP = node("NormalMap", {"Color": (0.75, 0.5, 0.9, 1), "Strength": 0.7})
+SHEAR = node("CombineXYZ", {"X": math("MULTIPLY", X, -0.1), "Y": math("MULTIPLY", X, 0.5)})
+SHEARED = node("VectorDisplacement", {"Vector": SHEAR, "Midlevel": 0.0, "Scale": 1.0}, space="OBJECT")
 
 # These read the normal that their displacement tilts. A name ends in the material's displacement method.
 BUMPED = {
+    "coordinates_BOTH": rippled(emission(math("PINGPONG", math("MULTIPLY_ADD", GENERATED_X, 5.0, Z), 1.0))),
     "fresnel_BUMP": rippled(mix(node("Fresnel", {"IOR": 6.0}), emission(BLUE), emission(GOLD))),
     "group_DISPLACEMENT": rippled(emission(node("Group", prepare=facing_group))),
-    # A normal map does not.
+    # A normal map does not, but where vertices move, its strength blends from that normal.
+    "mapped_BOTH": rippled(node("BsdfDiffuse", {"Normal": TILTED_MAP})),
     "mapped_BUMP": rippled(node("BsdfDiffuse", {"Normal": node("NormalMap", {"Color": (0.5, 0.5, 1, 1)})})),
     "reflection_BUMP": rippled(emission(math("MULTIPLY_ADD", channels(COORDINATES["Reflection"])[0], 0.4, 0.5))),
     "rim_BUMP": rippled(emission(node("LayerWeight")["Facing"])),
     # The displacement itself reads the mesh's normal, through the same nodes.
     "shared_BOTH": rippled(emission(math("MULTIPLY", UPWARD, WAVES)), math("MULTIPLY", UPWARD, WAVES)),
+    "sheared_DISPLACEMENT": surface(diffuse(GOLD), Displacement=SHEARED),
     "snow_BUMP": rippled(diffuse(UPWARD)),
 }
 
@@ -220,3 +231,11 @@ MARBLE = node(
 )
 # For the engines.
 MARBLES = {"unlit_marble": surface(emission(MARBLE)), "lit_marble": surface(diffuse(MARBLE))}
+# The same, under a sky too.
+OUTDOORS = {
+    "bumped_clay": surface(
+        node("BsdfDiffuse", {"Color": GOLD, "Normal": node("Bump", {"Height": RIPPLES, "Distance": 0.1})})
+    ),
+    "rough_clay": DRAWN["rough_diffuse"],
+    "sheared_clay": BUMPED["sheared_DISPLACEMENT"],
+}

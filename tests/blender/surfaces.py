@@ -121,6 +121,15 @@ def write_marbles() -> None:
     save_blend({cube}, FOLDER / "marble.blend")
 
 
+def write_outdoors() -> None:
+    sphere = set_up(64, WORLD)
+    drawn = [material(name, inputs) for name, inputs in cases.OUTDOORS.items()]
+    for each in drawn:
+        each.displacement_method = "DISPLACEMENT"
+        save_picture(render(sphere, each), each.name)
+    save_blend(set(drawn), FOLDER / "outdoors.blend")
+
+
 def showing(make_image: Callable[[], Any]) -> Node:
     return node("TexImage", {}, lambda texture: setattr(texture, "image", make_image()))
 
@@ -179,6 +188,7 @@ if __name__ == "__main__":
     write_see_through()
     write_bumped()
     write_marbles()
+    write_outdoors()
     write_images()
     write_rocks("rocks", (1, 0, 0, 1), (0, 1, 0, 1))
     write_rocks("rocks_repainted", (0, 0, 1, 1), (1, 1, 0, 1))

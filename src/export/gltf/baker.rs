@@ -52,8 +52,8 @@ impl TangentFrames {
 pub struct Baker<'b> {
     bake: SlotBake<'b>,
     pub graph: &'b Graph,
-    analysis: &'b Analysis,
-    output: &'b Typed,
+    pub analysis: &'b Analysis,
+    pub output: &'b Typed,
     mesh: SlotMesh,
     /// The side of the maps.
     pub side: u32,

@@ -1,8 +1,9 @@
 //! Names what a glTF file cannot hold of a graph or a mesh.
 
 use crate::assets::LoadedObject;
-use crate::compile::{Blend, Offset, Reflection, ShaderSource};
+use crate::compile::{Analysis, Blend, Offset, Reflection, ShaderSource, Typed};
 use crate::diagnostic::{Diagnostic, Subject};
+use crate::export::preview_only::is_self_shadow;
 use crate::graph::{Domain, Graph, OUTPUT};
 use crate::library::{LitInput, SceneField, title_of};
 
@@ -50,10 +51,11 @@ pub fn of_shader(source: &ShaderSource) -> Vec<Diagnostic> {
 }
 
 /// The inputs of `lit` that are given, and that a glTF viewer decides for itself.
-pub fn of_lit_inputs(graph: &Graph) -> Vec<Diagnostic> {
+pub fn of_lit_inputs(graph: &Graph, analysis: &Analysis, output: &Typed) -> Vec<Diagnostic> {
     use LitInput::*;
     let is_left_out = |input: LitInput| match input {
-        Shadow | Behind | Environment | EnvironmentStrength | EnvironmentAngle | ToneMap => true,
+        Shadow => !is_self_shadow(analysis, output, input),
+        Behind | Environment | EnvironmentStrength | EnvironmentAngle | ToneMap => true,
         Metallic | Roughness | Normal | Occlusion | Emission | Unlit => false,
         Clearcoat | ClearcoatRoughness | ClearcoatNormal | SheenColor | SheenRoughness => false,
         Transmission | Thickness | AttenuationColor | AttenuationDistance | Specular | SpecularColor | Ior => false,

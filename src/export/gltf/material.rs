@@ -93,7 +93,7 @@ impl<'b> MaterialWriter<'b> {
     }
 
     fn lit(&mut self, blend: Blend) -> Result<(), Problems> {
-        let left_out = losses::of_lit_inputs(self.baker.graph);
+        let left_out = losses::of_lit_inputs(self.baker.graph, self.baker.analysis, self.baker.output);
         self.baker.warnings.extend(left_out);
         let mut color = self.baker.input("color")?;
         let alpha = self.alpha(blend)?;

@@ -340,7 +340,7 @@ fn of_surface(code: &PassCode, field: SurfaceField, stage: Stage) -> String {
         SurfaceField::Numbers => "msNumbers".to_owned(),
         SurfaceField::LightDirection | SurfaceField::LightColor => code.main_light(field, Language::Godot),
         SurfaceField::LightAttenuation => "float(1.0)".to_owned(),
-        SurfaceField::ExtraShadows => "vec3(0.0)".to_owned(),
+        SurfaceField::ExtraShadows | SurfaceField::RestOffset | SurfaceField::RestNormal => "vec3(0.0)".to_owned(),
         // Godot adds ambient light after `fragment`: see `lighting.rs`.
         SurfaceField::AmbientScale | SurfaceField::RepeatIndex => "float(0.0)".to_owned(),
         SurfaceField::RepeatValue | SurfaceField::OnlyExtraLight => "vec4(0.0)".to_owned(),

@@ -41,7 +41,7 @@ fn of_surface(field: SurfaceField) -> &'static str {
         SurfaceField::LightDirection => "pageMainLight().xyz",
         SurfaceField::LightColor => "pageScene.light_color",
         SurfaceField::LightAttenuation => "pageMainLight().w",
-        SurfaceField::ExtraShadows => "vec3(0.0)",
+        SurfaceField::ExtraShadows | SurfaceField::RestOffset | SurfaceField::RestNormal => "vec3(0.0)",
         SurfaceField::AmbientScale => "1.0",
     }
 }

@@ -74,7 +74,7 @@ pub fn surface_value(field: SurfaceField) -> Option<&'static str> {
         SurfaceField::LightDirection => "scene.light_direction",
         SurfaceField::LightColor => "scene.light_color",
         SurfaceField::LightAttenuation | SurfaceField::AmbientScale => "1.0",
-        SurfaceField::ExtraShadows => "vec3(0.0)",
+        SurfaceField::ExtraShadows | SurfaceField::RestOffset | SurfaceField::RestNormal => "vec3(0.0)",
         SurfaceField::Numbers => return None,
     })
 }

@@ -125,7 +125,7 @@ fn of_surface(code: &PassCode, field: SurfaceField) -> String {
         SurfaceField::RepeatValue | SurfaceField::OnlyExtraLight => "vec4(0.0)",
         SurfaceField::LightDirection | SurfaceField::LightColor => &code.main_light(field, Language::Glsl),
         SurfaceField::LightAttenuation | SurfaceField::AmbientScale => "float(1.0)",
-        SurfaceField::ExtraShadows => "vec3(0.0)",
+        SurfaceField::ExtraShadows | SurfaceField::RestOffset | SurfaceField::RestNormal => "vec3(0.0)",
     };
     value.to_owned()
 }

@@ -75,6 +75,8 @@ fn surface_value(code: &PassCode, field: SurfaceField) -> Option<String> {
         SurfaceField::LightAttenuation | SurfaceField::AmbientScale => Some("1.0".to_owned()),
         SurfaceField::RepeatIndex
         | SurfaceField::RepeatValue
+        | SurfaceField::RestOffset
+        | SurfaceField::RestNormal
         | SurfaceField::ExtraShadows
         | SurfaceField::OnlyExtraLight => None,
     }

@@ -20,11 +20,23 @@ pub struct Document {
     pub images: Vec<Image>,
     /// The position of each name among the UV maps of the meshes that have it, if they agree.
     pub uv_sets: BTreeMap<String, usize>,
+    /// The same among their colour attributes.
+    pub color_sets: BTreeMap<String, usize>,
+    /// By name.
+    pub objects: BTreeMap<String, ObjectPose>,
     /// The other .blend files that data is linked from, whether or not they exist.
     pub libraries: Vec<PathBuf>,
     /// What could not be read, each as a sentence for the user: a missing library, a missing material.
     pub warnings: Vec<String>,
     pub timeline: Timeline,
+}
+
+/// Where an object stood when the file was saved.
+#[derive(Debug, Clone, Copy)]
+pub struct ObjectPose {
+    pub to_world: glam::Mat4,
+    /// Whether it or a parent has animation.
+    pub is_animated: bool,
 }
 
 /// The scene's frames, as its animation counts them.
@@ -70,6 +82,8 @@ pub struct Material {
     pub diffuse_color: [f32; 4],
     /// That of the first mesh that uses the material.
     pub texture_space: Option<TextureSpace>,
+    /// The name of the first object that uses the material.
+    pub first_user: Option<String>,
 }
 
 /// How EEVEE treats alpha: the Render Method, or the Blend Mode of files from before 4.2.

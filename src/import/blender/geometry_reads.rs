@@ -8,10 +8,8 @@ use super::table;
 
 #[derive(Clone, Copy, Default)]
 pub struct GeometryReads {
-    /// Generated coordinates, which Cycles stores in the mesh and Matsmith works out from the position.
-    pub generated: bool,
-    /// The position of the point that is shaded, in any space.
-    pub position: bool,
+    /// The position or the normal from before the vertices moved, as Generated coordinates and a Normal Map do.
+    pub rest_shape: bool,
     /// Texture Coordinate's Normal, the only normal that changes between the points that Cycles' Bump samples.
     pub object_normal: bool,
     /// The normal that the Material Output's Displacement tilts.
@@ -24,12 +22,15 @@ impl GeometryReads {
     /// What an output reads by itself.
     pub fn of_output(node: &Node, socket: &str) -> Self {
         let output = (node.kind.trim_start_matches("ShaderNode"), socket);
+        let is_normal_map = output.0 == "NormalMap";
         Self {
-            generated: output == ("TexCoord", "Generated") || node.text("attribute_name") == Some("position"),
-            position: matches!(output, ("TexCoord", "Object" | "Camera" | "Window") | ("NewGeometry", "Position")),
+            rest_shape: output == ("TexCoord", "Generated")
+                || node.text("attribute_name") == Some("position")
+                || is_normal_map,
             object_normal: output == ("TexCoord", "Normal"),
             shading_normal: matches!(output, ("TexCoord", "Normal" | "Reflection") | ("NewGeometry", "Normal"))
-                || output.0 == "TexImage" && node.text("projection") == Some("BOX"),
+                || output.0 == "TexImage" && node.text("projection") == Some("BOX")
+                || is_normal_map && node.text("space") != Some("TANGENT"),
             needs_pixels: matches!(
                 output,
                 ("Bump" | "NormalMap" | "Tangent" | "ShaderToRGB", _)
@@ -45,8 +46,7 @@ impl BitOr for GeometryReads {
 
     fn bitor(self, other: Self) -> Self {
         Self {
-            generated: self.generated || other.generated,
-            position: self.position || other.position,
+            rest_shape: self.rest_shape || other.rest_shape,
             object_normal: self.object_normal || other.object_normal,
             shading_normal: self.shading_normal || other.shading_normal,
             needs_pixels: self.needs_pixels || other.needs_pixels,
@@ -68,7 +68,7 @@ impl ReadsByNode {
                     let socket = network.input(input);
                     let unwired = table::unwired(&network[id].node, socket).filter(|_| socket.enabled);
                     GeometryReads {
-                        generated: unwired == Some("ShaderNodeTexCoord.Generated"),
+                        rest_shape: unwired == Some("ShaderNodeTexCoord.Generated"),
                         shading_normal: unwired == Some("ShaderNodeNewGeometry.Normal"),
                         ..Default::default()
                     }

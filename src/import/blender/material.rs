@@ -21,15 +21,12 @@ pub fn prepare(material: &Material, groups: &Groups<'_>) -> PreparedMaterial {
         Network::default()
     });
     expand::expand(&mut network, groups, true, &mut report);
+    expand::transform_coordinates(&mut network, material, groups.document, &mut report);
     parameters::label_after_readers(&mut network);
     let output = active_output(&network, &mut report);
     let reads = groups.reads(&mut network);
-    let mixes_coordinates = !reads.heights(&network, |reads| reads.generated && reads.position).is_empty();
     let output = network.edit_as_tree(|tree| surface::fold(tree, output, material, &reads, &mut report));
     material_warnings::warn_of_animation(material, groups.document, &mut report);
-    if mixes_coordinates {
-        material_warnings::warn_of_bump_on_back_faces(material, &network[output].node, &mut report);
-    }
     PreparedMaterial { network, output, report }
 }
 

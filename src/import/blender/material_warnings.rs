@@ -1,6 +1,6 @@
 //! Warnings about a whole material, which no single node's rule can give.
 
-use super::document::{Document, Material, Node};
+use super::document::{Document, Material};
 use crate::hashing::FastSet;
 use crate::import::Report;
 
@@ -19,15 +19,5 @@ pub fn warn_of_animation(material: &Material, document: &Document, report: &mut 
             }
             waiting.push(&group.tree);
         }
-    }
-}
-
-/// For a height that reads both Generated coordinates and the position. Warns only of a material with transparency,
-/// since a closed opaque mesh shows no back face.
-pub fn warn_of_bump_on_back_faces(material: &Material, output: &Node, report: &mut Report) {
-    if !material.backface_culling && output.text("blend").is_some_and(|blend| blend != "opaque") {
-        report.warn(
-            "Bump: on back faces, Cycles inverts only the part of its height that is from Generated coordinates".into(),
-        );
     }
 }

@@ -73,7 +73,7 @@ pub fn import(source: &Path, folder: &Path) -> Result<BlendImport, Diagnostic> {
     let mut document = read::read(source).map_err(|error| failed(error.to_string()))?;
     let folder = files::absolute(folder);
     let images = Images::new(&document, source, &folder);
-    surface::apply_alpha_modes(&mut document, &images);
+    surface::follow_image_settings(&mut document, &images);
     let materials = convert(&document, &images, source, &folder).map_err(failed)?;
     Ok(BlendImport { materials, images, warnings: document.warnings, libraries: document.libraries })
 }

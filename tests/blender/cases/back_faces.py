@@ -20,8 +20,13 @@ OWN_NORMAL = ripples(COORDINATES["Normal"])
 CASES = [
     *(Case(f"Bump of {name}", bump(ripples(COORDINATES[name]))) for name in ["UV", "Generated", "Object", "Normal"]),
     Case("Bump of a colour attribute", bump(ripples(node("VertexColor")))),
+    Case("Bump of an attribute of no known mesh", bump(ripples(node("Attribute", attribute_name="Paint")))),
     Case("Bump of a texture with no vector", bump(node("TexNoise", {"Scale": 2})["Fac"], Distance=0.5)),
     Case("Bump of UVs and the position", bump(math("MULTIPLY", ripples(UV), ripples(GEOMETRY["Position"])))),
+    Case(
+        "Bump of Generated and the position",
+        bump(math("MULTIPLY", ripples(COORDINATES["Generated"]), ripples(GEOMETRY["Position"]))),
+    ),
     Case("Bump of both normals", bump(math("MULTIPLY", OWN_NORMAL, ripples(GEOMETRY["Normal"])))),
     Case(
         "Bump of a normal and a group",

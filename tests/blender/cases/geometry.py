@@ -57,6 +57,29 @@ def name_the_patch(made: Any) -> None:
     made.object = bpy.data.objects["Patch"]
 
 
+def add_empty(name: str, **settings: Any) -> Any:
+    if name not in bpy.data.objects:
+        empty = bpy.data.objects.new(name, None)
+        bpy.context.scene.collection.objects.link(empty)
+        for setting, value in settings.items():
+            setattr(empty, setting, value)
+    return bpy.data.objects[name]
+
+
+def name_a_child(made: Any) -> None:
+    parent = add_empty("Parent", rotation_mode="QUATERNION", rotation_quaternion=(0.8, 0.2, -0.4, 0.4), scale=(1, 2, 3))
+    place = {"location": (0.2, -0.3, 0.1), "delta_location": (0, 0.1, 0.2), "scale": (0.7, 0.5, 0.6)}
+    turn = {"rotation_mode": "YZX", "rotation_euler": (0.3, -0.8, 1.1), "delta_rotation_euler": (0.2, 0, 0.4)}
+    made.object = add_empty("Child", parent=parent, **place, **turn)
+    made.object.matrix_parent_inverse.translation = (0.1, 0.2, -0.1)
+
+
+def name_a_follower(made: Any) -> None:
+    made.object = add_empty("Follower")
+    if not made.object.constraints:
+        made.object.constraints.new("COPY_TRANSFORMS").target = bpy.data.objects["Patch"]
+
+
 ATTRIBUTE = ["Color", "Vector", "Fac"]
 OBJECT = node("ObjectInfo")
 RAYS = weighted_sum(
@@ -73,6 +96,8 @@ CASES = [
         "Texture Coordinate", COORDINATES, ["Generated", "Normal", "UV", "Object", "Camera", "Window", "Reflection"]
     ),
     Case("Texture Coordinate of a named object", node("TexCoord", prepare=name_the_patch)["Object"]),
+    Case("Texture Coordinate of an empty with a parent", node("TexCoord", prepare=name_a_child)["Object"]),
+    Case("Texture Coordinate of a constrained empty", node("TexCoord", prepare=name_a_follower)["Object"]),
     *(Case(f"UV Map `{name}`", node("UVMap", uv_map=name)) for name in ["", "UVMap", "Second"]),
     *outputs("Color Attribute", node("VertexColor", layer_name="Paint"), ["Color", "Alpha"]),
     *outputs("Attribute of colours", node("Attribute", attribute_name="Paint"), [*ATTRIBUTE, "Alpha"]),

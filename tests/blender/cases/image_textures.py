@@ -15,12 +15,16 @@ IN_BOX = vector_math("MULTIPLY_ADD", WAVE_A, (0.6, 0.6, 0.6), (0.5, 0.5, 0.5))
 
 
 def packed_image(name: str) -> Any:
-    """`Data` is noise with alpha. `Color` is gentle, since Cycles filters before it decodes sRGB and a GPU after."""
+    """`Data` is noise with alpha. `Color` is gentle. `Harsh` shows that Cycles filters before it decodes sRGB."""
     if name not in bpy.data.images:
-        image = bpy.data.images.new(name, WIDTH, HEIGHT, alpha=name == "Data", is_data=name == "Data")
+        image = bpy.data.images.new(name, WIDTH, HEIGHT, alpha=name != "Color", is_data=name == "Data")
         texels = np.random.default_rng(1).random((HEIGHT, WIDTH, 4))
         if name == "Color":
             texels = texels * (0.2, 0.2, 0.2, 0) + (0.7, 0.4, 0.2, 1)
+        elif name == "Harsh":
+            texels = np.maximum(texels.round(), (0, 0, 0, 1))
+        elif name == "Cutout":
+            texels[..., 3] = texels[..., 3].round()
         image.pixels = texels.ravel().tolist()
         image.pack()
     return bpy.data.images[name]
@@ -37,6 +41,7 @@ def box(blend: float, **properties: Any) -> Node:
     return texture(COORDINATES["Object"], projection="BOX", projection_blend=blend, **properties)
 
 
+CUTOUT = texture(UV, "Cutout", interpolation="Closest")
 TILED = node("Mapping", {"Vector": UV, "Location": (0.2, 0.3, 0), "Scale": (2, -1.5, 1)})
 
 CASES = [
@@ -48,6 +53,8 @@ CASES = [
     Case("Image Alpha", texture(AROUND)["Alpha"]),
     Case("Image Alpha CLIP", texture(AROUND, extension="CLIP")["Alpha"]),
     Case("Image in sRGB, with no vector", texture(None, "Color")),
+    Case("Image in sRGB, between texels", texture(UV, "Harsh")),
+    Case("Image with its Alpha linked", vector_math("ADD", CUTOUT, CUTOUT["Alpha"])),
     Case("Image, tiled by a Mapping", texture(TILED)),
     *(
         Case(f"Image {projection} {kind}", texture(IN_BOX, projection=projection, interpolation=kind))

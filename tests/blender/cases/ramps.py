@@ -19,6 +19,9 @@ S_CURVE = [(0, 0), (0.25, 0.12), (0.7, 0.85), (1, 1)]
 HILL = [(0.1, 0.2), (0.4, 0.9), (0.55, 0.8), (0.9, 0.1)]
 LIFT = [(0, 0.1), (0.3, 0.55), (1, 0.9)]
 SIGNED = [[(-1, -1), (-0.2, 0.4), (1, 0.7)], [(-1, 0.8), (0.1, -0.5), (1, 1)], [(-0.7, -0.2), (0.8, 0.6)]]
+# As many stops as Blender allows.
+STRIPES: Stops = {(index + 0.5) / 32: (index % 2, index % 3 / 2, index % 5 / 4, index % 4 / 3) for index in range(32)}
+ZIGZAG = [(index / 23, 0.5 + 0.4 * (-1) ** index * (index % 5 + 1) / 5) for index in range(24)]
 STRAIGHT = [(0.0, 0.0), (1.0, 1.0)]
 
 
@@ -62,6 +65,9 @@ CASES = [
         for hue in ["NEAR", "FAR", "CW", "CCW"]
     ),
     Case("Color Ramp Alpha", ramp(STOPS)["Alpha"]),
+    *(Case(f"Color Ramp {kind} of 32 stops", ramp(STRIPES, interpolation=kind)) for kind in ["LINEAR", "B_SPLINE"]),
+    Case("Color Ramp Alpha of 32 stops", ramp(STRIPES, interpolation="EASE")["Alpha"]),
+    Case("RGB Curves of 24 points", curves("RGBCurve", {"Color": COLOR_A}, [LIFT, ZIGZAG, STRAIGHT, STRAIGHT])),
     *(
         Case(f"Float Curve {handle} {extend}", curves("FloatCurve", {"Value": U}, [HILL], handle, extend))
         for handle in ["AUTO", "AUTO_CLAMPED", "VECTOR"]
@@ -73,5 +79,7 @@ CASES = [
     Case("RGB Curves, unedited", node("RGBCurve", {"Color": VECTOR_A})),
     Case("RGB Curves, combined", curves("RGBCurve", {"Color": VECTOR_A}, [STRAIGHT, STRAIGHT, STRAIGHT, S_CURVE])),
     Case("RGB Curves", curves("RGBCurve", {"Color": COLOR_A}, [HILL, LIFT, STRAIGHT, S_CURVE])),
+    Case("RGB Curves of a number", curves("RGBCurve", {"Color": U}, [HILL, LIFT, STRAIGHT, S_CURVE])),
+    Case("RGB Curves of a grey", curves("RGBCurve", {"Color": ramp(BLACK_TO_WHITE)}, [*3 * [STRAIGHT], ZIGZAG])),
     Case("RGB Curves by a factor", curves("RGBCurve", {"Color": COLOR_A, "Fac": B}, [LIFT, S_CURVE, HILL, LIFT])),
 ]

@@ -206,6 +206,9 @@ struct Surface {
     uv3: vec2f,
     color: vec4f,
     is_front: bool,
+    // Where a node has displaced the surface: the offset back to the rest position, and the normal there. Otherwise zero.
+    rest_offset: vec3f,
+    rest_normal: vec3f,
     // The vertex's number, blended between vertices, and the instance's.
     numbers: vec2f,
     // What the innermost Repeat hands to its body.

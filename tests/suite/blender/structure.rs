@@ -111,7 +111,6 @@ fn a_tree_becomes_a_graph_that_is_fit_to_edit() {
     let warnings = [
         "Driven: Größe é: its animated Value stays as it was saved, since the driver `noise.random()` needs Python",
         "Keyed: Node group `Pulse`: Math: its animated `use_clamp` stays",
-        "Leaf: Bump: on back faces",
     ];
     assert_mentions(&report["warnings"].to_string(), &warnings);
     assert_eq!(report["warnings"].to_string().matches("animated").count(), 2);

@@ -15,6 +15,8 @@ const SIDE: u32 = 24;
 /// The mean error in 255ths of sRGB. The microfacet models differ, so a reflection gets a wider bound.
 const MAX_ERROR: f32 = 2.0;
 const MAX_ERROR_WITH_REFLECTION: f32 = 4.0;
+/// `lit` has only Lambert's model, which is off by 3.3 here if nothing makes up for it.
+const MAX_ERROR_OF_ROUGH_DIFFUSE: f32 = 2.6;
 
 /// The sun of Cycles' pictures.
 pub fn sun() -> Light {
@@ -74,14 +76,18 @@ fn folded_shaders_look_as_in_cycles() {
         ("alpha_modes", MAX_ERROR),
         ("coated", MAX_ERROR_WITH_REFLECTION),
         ("conductor", MAX_ERROR_WITH_REFLECTION),
+        ("dense_coat", MAX_ERROR),
         ("displaced", MAX_ERROR),
+        ("edge_tint", MAX_ERROR),
         ("fresnel_gloss", MAX_ERROR_WITH_REFLECTION),
         ("ghost", MAX_ERROR),
         ("glowing", MAX_ERROR),
         ("masked", MAX_ERROR_WITH_REFLECTION),
         ("plastic", MAX_ERROR_WITH_REFLECTION),
+        ("rough_diffuse", MAX_ERROR_OF_ROUGH_DIFFUSE),
         ("shadowless", MAX_ERROR),
         ("steep", MAX_ERROR),
+        ("thin_coat", MAX_ERROR),
         ("true_displacement", MAX_ERROR),
         ("varnished", MAX_ERROR_WITH_REFLECTION),
     ];
@@ -140,12 +146,15 @@ fn nodes_read_the_normal_that_displacement_tilts() {
     assert_eq!(import(&folder, "bumped.blend")["warnings"], json!([]));
     let cycles = stored(repo("tests/blender/surfaces/bumped.exr"));
     let cases = [
+        "coordinates_BOTH",
         "fresnel_BUMP",
         "group_DISPLACEMENT",
+        "mapped_BOTH",
         "mapped_BUMP",
         "reflection_BUMP",
         "rim_BUMP",
         "shared_BOTH",
+        "sheared_DISPLACEMENT",
         "snow_BUMP",
     ];
     assert_eq!(cycles.0.height(), SIDE * cases.len() as u32);
@@ -154,6 +163,16 @@ fn nodes_read_the_normal_that_displacement_tilts() {
     }));
     println!("{errors:.2?}");
     assert!(errors.iter().all(|error| *error <= MAX_ERROR), "{cases:?}: {errors:?}");
+}
+
+#[test]
+fn a_bump_and_a_rough_diffuse_export_with_no_warning() {
+    let folder = Folder::new();
+    assert_eq!(import(&folder, "outdoors.blend")["warnings"], json!([]));
+    for (material, target) in [("bumped", "godot"), ("bumped", "three"), ("rough", "gltf --size 16")] {
+        let ran = folder.run(&format!("export out/{material}_clay.graph.toml -o exported --to {target}")).ok();
+        assert!(!ran.err.contains("warning"), "{}", ran.err);
+    }
 }
 
 #[test]
@@ -244,8 +263,5 @@ fn packed_images_are_written_once_and_linked_ones_are_found() {
         &warnings,
         &["missing: ", "`//maps/lost.png` is missing", "elsewhere: ", "wide_gamut: ", "Display P3"],
     );
-    let coarse =
-        ["packed", "relative", "wide_gamut"].map(|name| format!("{name}: Image Texture: its small sRGB image"));
-    assert_mentions(&warnings, &coarse.each_ref().map(String::as_str));
-    assert_eq!(report["warnings"].as_array().unwrap().len(), 6, "{warnings}");
+    assert_eq!(report["warnings"].as_array().unwrap().len(), 3, "{warnings}");
 }

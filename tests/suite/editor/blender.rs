@@ -29,8 +29,6 @@ fn a_file_with_many_materials_asks_which_and_a_save_copies_the_packed_image() {
     user.click("elsewhere");
     user.click("packed");
     user.key(Key::Enter);
-    user.until("the report", |user| user.sees("small sRGB image"));
-    user.click("OK");
     user.until("the image", |user| user.preview_centre() == [51, 102, 204]);
     user.answer("mine/sky.graph.toml");
     user.keys(CTRL, Key::S);

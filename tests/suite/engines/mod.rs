@@ -95,7 +95,7 @@ macro_rules! checks_of {
             #[test]
             #[ignore = "needs the engine"]
             fn blender_material() {
-                super::blender::marble($runner);
+                super::blender::materials($runner);
             }
 
             #[test]

@@ -75,6 +75,8 @@ struct Lowering<'a> {
     mode: Mode,
     /// Whether nodes take their `@in_engine` functions.
     in_engine: bool,
+    /// Whether they take their `@in_bake` functions.
+    in_bake: bool,
     program: Program,
     liveness: Liveness,
     /// The names of subgraphs' nodes, and of their inputs by position.
@@ -94,7 +96,7 @@ struct Lowering<'a> {
 impl Program {
     /// The shader that an output, a pass or a bake draws.
     pub fn of_draw(graph: &Graph, analysis: &Analysis, mode: Mode, draw: &DrawDesc<'_>) -> Self {
-        let mut lowering = Lowering::new(graph, analysis, mode);
+        let mut lowering = Lowering { in_bake: draw.in_uv_space, ..Lowering::new(graph, analysis, mode) };
         let mut scope = lowering.open_entry(ExecutionStage::Fragment, draw.args.iter());
         let color = match draw.read_as.zip(draw.args.first()) {
             Some((Type::Vec4, only)) => Color::Rgba(lowering.result(&mut scope, only, Type::Vec4)),
@@ -172,6 +174,7 @@ impl<'a> Lowering<'a> {
             analysis,
             mode,
             in_engine: false,
+            in_bake: false,
             program: Program { params, names, ..Program::default() },
             liveness: Liveness::default(),
             node_names: FastMap::default(),

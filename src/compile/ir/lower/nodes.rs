@@ -36,7 +36,8 @@ impl<'a> Lowering<'a> {
         typed: &'a Typed,
         evaluation: Option<Evaluation>,
     ) -> Callee {
-        let variant = self.engine_variant(scope, typed).unwrap_or_else(|| scope.variant(typed, evaluation));
+        let for_target = self.engine_variant(scope, typed).or_else(|| self.bake_variant(typed));
+        let variant = for_target.unwrap_or_else(|| scope.variant(typed, evaluation));
         let callee = self.node_function(typed, variant);
         self.program.reads_tangents |= typed.reads_tangents(variant);
         self.note_static_params(scope, typed);
@@ -88,6 +89,11 @@ impl<'a> Lowering<'a> {
         let is_built_in =
             |read: ImageRef| read.image.builtin == Some(Builtin::Environment) && read.image.file.is_none();
         textures.filter_map(|arg| scope.image(arg)).all(is_built_in).then_some(variant)
+    }
+
+    fn bake_variant(&self, typed: &Typed) -> Option<usize> {
+        let code = typed.def.code().filter(|_| self.in_bake)?;
+        code.functions.iter().position(|function| function.when == Condition::InBake)
     }
 
     fn input(&mut self, scope: &mut Scope<'a>, index: NodeIndex, typed: &Typed, input: usize) -> Operand {

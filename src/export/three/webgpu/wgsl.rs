@@ -25,7 +25,7 @@ pub fn sets_surface_field(field: SurfaceField) -> bool {
     match field {
         Position | Normal | Tangent | Bitangent | ViewDirection | Uv | Uv1 | Uv2 | Uv3 | Color | IsFront => true,
         Numbers | LightDirection | LightColor | LightAttenuation | AmbientScale => true,
-        RepeatIndex | RepeatValue | ExtraShadows | OnlyExtraLight => false,
+        RepeatIndex | RepeatValue | RestOffset | RestNormal | ExtraShadows | OnlyExtraLight => false,
     }
 }
 

@@ -3,8 +3,8 @@
 use serde_json::Value as Json;
 
 use super::upstream::Upstream;
-use crate::import::blender::document::{AlphaMode, Document, NodeId, Property, Value};
-use crate::import::blender::network::{InputId, Network};
+use crate::import::blender::document::{AlphaMode, Document, NodeId, Property, SocketKind, Value};
+use crate::import::blender::network::{InputId, Network, Origin};
 use crate::import::blender::{ramps, table};
 use crate::import::names::is_normalized_as;
 use crate::import::rule::{FieldFormat, MappingRule, Spec};
@@ -69,10 +69,12 @@ impl Subject<'_> {
                 let name = node.text("uv_map").or(node.text("attribute_name"));
                 name.and_then(|name| self.document.uv_sets.get(name)).copied().into()
             }
+            ("is_vertex_color", _) => {
+                (node.text("attribute_name").and_then(|name| self.document.color_sets.get(name)) == Some(&0)).into()
+            }
             ("edited_curves", _) => node.curves.as_ref().map(ramps::edited_curves).into(),
             ("extrapolate", _) => node.curves.as_ref().map(|curves| curves.extrapolate).into(),
             ("reads_negative_zero", _) => self.upstream[self.id.0].negative_zero.into(),
-            ("height_reads_generated", _) => self.upstream_of(&Spec::parse("$Height")).geometry.generated.into(),
             ("range_may_be_empty", _) => self.range_may_be_empty().into(),
             (_, Some(Property::Bool(flag))) => (*flag).into(),
             (_, Some(Property::Int(number))) => (*number).into(),
@@ -110,9 +112,18 @@ impl Subject<'_> {
         source.map(|source| Upstream::of_output(source, self.network, self.upstream)).unwrap_or_default()
     }
 
+    fn is_grey(self, input: InputId) -> bool {
+        let Origin::Output(source) = self.network.origin(input) else { return false };
+        self.network.kind_of(source) == SocketKind::Float
+            || self.network[source.node].node.ramp.as_ref().is_some_and(ramps::is_grey)
+    }
+
     fn input_is(self, spec: &Spec, expected: &Json) -> bool {
         let input = self.input_of(spec);
         let is_linked = input.is_some_and(|input| self.network.is_linked(input));
+        if *expected == "grey" {
+            return input.is_some_and(|input| self.is_grey(input));
+        }
         if let Some(is_upstream) = expected.as_str().and_then(|name| self.upstream_of(spec).has(name)) {
             return is_upstream;
         }

@@ -3,8 +3,9 @@
 use serde_json::Value as Json;
 
 use super::{Builder, BuiltOutput};
-use crate::graph::{Builtin, Image, Value};
+use crate::graph::{Builtin, ColorSpace, Image, Value};
 use crate::import::blender::document::{Endpoint, NodeId, SocketKind};
+use crate::import::blender::images::READS_ENCODED;
 use crate::import::blender::network::InputId;
 use crate::import::blender::{ramps, table};
 use crate::import::constants::shortest_f32;
@@ -62,7 +63,7 @@ impl Builder<'_> {
     fn field(&mut self, id: NodeId, path: &str, format: &FieldFormat) -> Result<Option<Value>, String> {
         let folder = self.folder();
         let node = &self.network[id].node;
-        let fitted = match format {
+        let ramp = match format {
             FieldFormat::Raw => {
                 return Ok(match self.subject(id).property(path) {
                     Json::Bool(flag) => Some(Value::Bool(flag)),
@@ -73,23 +74,18 @@ impl Builder<'_> {
             FieldFormat::Named(options) => return Ok(self.subject(id).option(path, options).cloned()),
             FieldFormat::Texture => {
                 let report = &mut self.nodes[id.0].report;
-                let is_filtered = node.text("interpolation") != Some("Closest");
-                if is_filtered && node.image.is_some_and(|image| self.context.images.is_coarse_srgb(image)) {
-                    let name = node.base_name();
-                    report.warn(format!("{name}: its small sRGB image is lighter between texels than in Cycles"));
-                }
                 let texture = node.image.map(|image| self.context.images.texture(image, folder, report));
-                return Ok(Some(texture.unwrap_or_else(|| Image::builtin(Builtin::Black).into())));
+                let mut texture = texture.unwrap_or_else(|| Image::builtin(Builtin::Black));
+                if node.flag(READS_ENCODED) {
+                    texture.color_space = Some(ColorSpace::Linear);
+                }
+                return Ok(Some(texture.into()));
             }
             FieldFormat::Gradient => node.ramp.as_ref().and_then(ramps::gradient),
             FieldFormat::Curve(curve) => node.curves.as_ref().and_then(|curves| ramps::curve(curves, *curve)),
             _ => return Err("its rule is written for Unity".to_owned()),
         };
-        let fitted = fitted.ok_or("its ramp or curve has no points")?;
-        if let Some(warning) = fitted.warning() {
-            self.nodes[id.0].report.warn(format!("{}: {warning}", node.base_name()));
-        }
-        Ok(Some(Value::Ramp(fitted.ramp)))
+        Ok(Some(Value::Ramp(ramp.ok_or("its ramp or curve has no points")?)))
     }
 
     /// What an input's link carries, or else its own value.

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod inputs;
+mod long_ramps;
 mod rules;
 mod sources;
 mod templates;

@@ -189,7 +189,7 @@ impl Builder<'_> {
         if entry.node.muted && template.name == MAIN && id != self.job.output {
             node.mute();
         }
-        let index = self.pending.add(node, def, inputs, hint)?;
+        let index = super::long_ramps::add(&mut self.pending, node, def, inputs, hint)?;
         self.pending.nodes[index].is_implicit = entry.role == Role::Implicit;
         Ok(index)
     }

@@ -1,7 +1,7 @@
 //! Decides which calls of node groups a subgraph cannot stand for, and inlines those.
 
 use super::geometry::Geometry;
-use super::{BLENDER_5, MAX_NODES, network_of, too_many_nodes, zones};
+use super::{BLENDER_5, MAX_NODES, named_objects, network_of, too_many_nodes, zones};
 use crate::hashing::{FastMap, FastSet};
 use crate::import::blender::document::{Document, Group, GroupId, Node, NodeId, SocketKind};
 use crate::import::blender::geometry_reads::{GeometryReads, ReadsByNode};
@@ -27,7 +27,7 @@ pub struct UsableGroup {
     pub network: Network,
     /// The active Group Output.
     pub output: Option<NodeId>,
-    /// Whether it, or a group within it, holds a shader or a repeat zone that depends on the caller.
+    /// Whether it, or a group within it, holds a shader, or a repeat zone or coordinates that depend on the caller.
     holds_inlined_nodes: bool,
     /// The fewest nodes that inlining it adds.
     inlined_size: usize,
@@ -112,6 +112,7 @@ impl<'d> Groups<'d> {
         let is_inlined = |entry: &Entry| {
             entry.node.has_shader_socket()
                 || zones::has_linked_count(entry)
+                || named_objects::named_by(entry).is_some()
                 || self.called_by(&entry.node).is_ok_and(|inner| inner.holds_inlined_nodes)
         };
         let holds_inlined_nodes =

@@ -4,6 +4,7 @@ mod geometry;
 mod groups;
 mod junctions;
 mod muting;
+mod named_objects;
 mod zones;
 
 use super::document::{Endpoint, Node, NodeId, Socket, Tree, Value};
@@ -13,6 +14,7 @@ use crate::import::Report;
 pub use geometry::{add_texture_coordinates, hold_shading_normals};
 pub use groups::Groups;
 pub use junctions::PARAMETER_GROUP;
+pub use named_objects::transform_coordinates;
 
 /// The most nodes in a tree, with the copies that inlining and unrolling make.
 const MAX_NODES: usize = 10_000;

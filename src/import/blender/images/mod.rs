@@ -13,7 +13,7 @@ use image::ImageReader;
 use super::document::{self, AlphaMode, Document, ImageId, ImageSource};
 use crate::assets::{self, OpenImage};
 use crate::files::{self, Reads};
-use crate::graph::{Builtin, ColorSpace, Image, Value, is_image_path};
+use crate::graph::{Builtin, ColorSpace, Image, is_image_path};
 use crate::hashing::{FastMap, FastSet};
 use crate::import::Report;
 use crate::import::names::{UniquePaths, file_stem};
@@ -25,6 +25,9 @@ use search::Search;
 const TEXTURES_FOLDER: &str = "textures";
 /// Up to this many texels a side, the blend between two texels is wide enough to see.
 const MAX_COARSE_SIDE: u32 = 32;
+
+/// The property of a texture node that samples an sRGB image's values undecoded.
+pub(super) const READS_ENCODED: &str = "importer:reads_encoded";
 
 /// The images of one file.
 pub struct Images {
@@ -88,16 +91,13 @@ impl Images {
         Self { textures, missing: placer.missing }
     }
 
-    /// The value of a texture port in a graph that is in `graph_folder`.
-    pub(super) fn texture(&self, image: ImageId, graph_folder: &Path, report: &mut Report) -> Value {
+    /// The image of a texture port in a graph that is in `graph_folder`.
+    pub(super) fn texture(&self, image: ImageId, graph_folder: &Path, report: &mut Report) -> Image {
         let Texture { image, file, warnings, .. } = &self.textures[image.0];
         for warning in warnings {
             report.warn(warning.clone());
         }
-        Value::Image(Image {
-            file: file.as_ref().map(|file| files::relative(&file.path, graph_folder)),
-            ..image.clone()
-        })
+        Image { file: file.as_ref().map(|file| files::relative(&file.path, graph_folder)), ..image.clone() }
     }
 
     pub(super) fn alpha_use(&self, image: ImageId) -> AlphaUse {

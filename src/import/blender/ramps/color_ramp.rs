@@ -2,8 +2,8 @@
 
 use glam::DVec4;
 
-use super::{Fitted, Sample, best_fit, fit, places, rounded};
-use crate::graph::{self, Blend, MAX_STOPS};
+use super::{Sample, best_fit, places, rounded};
+use crate::graph::{self, Blend};
 use crate::import::blender::document::{Ramp, Stop};
 use crate::import::blender::sockets::linear_color;
 use crate::import::constants::shortest_f32;
@@ -12,10 +12,10 @@ use crate::import::constants::shortest_f32;
 const TENSION: f64 = 0.71;
 
 /// `None` if the ramp has no stops.
-pub fn gradient(ramp: &Ramp) -> Option<Fitted> {
+pub fn gradient(ramp: &Ramp) -> Option<graph::Ramp> {
     let place = |stop: &Stop| shortest_f32(stop.position.into());
     let own_stop = |stop: &Stop| stop_of(place(stop), color_of(stop));
-    let first = own_stop(ramp.stops.first()?);
+    ramp.stops.first()?;
     let blend = match ramp.interpolation {
         _ if ramp.color_mode != "RGB" => None,
         "LINEAR" => Some(Blend::Linear),
@@ -23,16 +23,13 @@ pub fn gradient(ramp: &Ramp) -> Option<Fitted> {
         "CONSTANT" => Some(Blend::Step),
         _ => None,
     };
-    if let Some(blend) = blend.filter(|_| ramp.stops.len() <= MAX_STOPS) {
+    if let Some(blend) = blend {
         let stops = ramp.stops.iter().map(own_stop).collect();
-        return Some(Fitted::exact(graph::Ramp { is_curve: false, stops, blend }));
+        return Some(graph::Ramp { is_curve: false, stops, blend });
     }
     let sample = |place: f64| stop_of(place, color_at(ramp, place).map(rounded));
     let samples = Vec::from_iter(places(0.0, 1.0, ramp.stops.iter().map(place)).into_iter().map(sample));
-    Some(match blend {
-        Some(Blend::Step) => fit(graph::Ramp { is_curve: false, stops: vec![first], blend: Blend::Step }, &samples),
-        _ => best_fit(false, |_| vec![sample(0.0), sample(1.0)], &samples),
-    })
+    Some(best_fit(false, |_| vec![sample(0.0), sample(1.0)], &samples))
 }
 
 pub fn is_grey(ramp: &Ramp) -> bool {

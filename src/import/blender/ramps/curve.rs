@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::{Fitted, SAMPLES, Sample, best_fit, places, rounded};
-use crate::graph::{Blend, Value};
+use super::{SAMPLES, Sample, best_fit, places, rounded};
+use crate::graph::{Blend, Ramp, Value};
 use crate::import::blender::document::{CurvePoint, Curves, Handle};
 use crate::import::constants::shortest_f32;
 
@@ -25,7 +25,7 @@ pub fn edited_curves(curves: &Curves) -> String {
 }
 
 /// `None` if the node has no such curve, or that has too few points.
-pub fn curve(curves: &Curves, number: usize) -> Option<Fitted> {
+pub fn curve(curves: &Curves, number: usize) -> Option<Ramp> {
     let points = curves.curves.get(number).filter(|points| (2..=MAX_POINTS).contains(&points.len()))?;
     let line = Polyline::through(points, curves.extrapolate);
     // Cycles tabulates all of a node's curves over the same range, and extrapolates from the table's ends.
@@ -49,7 +49,8 @@ pub fn curve(curves: &Curves, number: usize) -> Option<Fitted> {
         }
         stops
     };
-    let corners = points.iter().map(|point| position(point).x);
+    // Points that lie closer than Cycles samples them do not show.
+    let corners = points.iter().filter(|_| points.len() < SAMPLES).map(|point| position(point).x);
     let samples = Vec::from_iter(places(start, end, corners).into_iter().map(|x| stop(x, y_at(x))));
     Some(best_fit(true, first_stops, &samples))
 }

@@ -1,35 +1,26 @@
-//! Blender's colour ramps and curves as Matsmith's, which have fewer stops and other ways to blend.
+//! Blender's colour ramps and curves as Matsmith's, which have other ways to blend.
+//!
+//! A result may have more stops than a node takes. [`pieces`] splits it.
 
 mod color_ramp;
 mod curve;
+mod pieces;
 
 use crate::graph::{Blend, MAX_STOPS, Ramp, Value};
 pub use color_ramp::{gradient, is_grey};
 pub use curve::{curve, edited_curves};
+pub use pieces::{Piece, pieces};
 
 /// Cycles also evaluates a ramp or a curve at about this many places, and blends between them.
 const SAMPLES: usize = 257;
 /// A fit that is this near everywhere gets no more stops.
 const TOLERANCE: f64 = 0.001;
-/// A fit whose mean error is above this gets a warning.
-const VISIBLE_ERROR: f64 = 0.004;
+/// A fit with the stops of one node is kept if it is this near everywhere.
+const SINGLE_NODE_TOLERANCE: f64 = 0.004;
 
-pub struct Fitted {
-    pub ramp: Ramp,
-    mean_error: f64,
+struct Fitted {
+    ramp: Ramp,
     max_error: f64,
-}
-
-impl Fitted {
-    fn exact(ramp: Ramp) -> Self {
-        Self { ramp, mean_error: 0.0, max_error: 0.0 }
-    }
-
-    pub fn warning(&self) -> Option<String> {
-        let Self { ramp, max_error, .. } = self;
-        (self.mean_error > VISIBLE_ERROR)
-            .then(|| format!("its {} is fitted with {MAX_STOPS} stops, and is off by up to {max_error:.2}", ramp.tag()))
-    }
 }
 
 /// A possible stop: a place, and the true value there.
@@ -63,14 +54,14 @@ fn squared_error(ramp: &Ramp, samples: &[Sample]) -> f64 {
     errors(ramp, samples).map(|error| error * error).sum()
 }
 
-/// Adds the sample at which `ramp` is most wrong as a stop, until it is near enough or full.
-fn fit(mut ramp: Ramp, samples: &[Sample]) -> Fitted {
+/// Adds the sample at which `ramp` is most wrong as a stop, until it is near enough or has `max_stops`.
+fn fit(mut ramp: Ramp, samples: &[Sample], max_stops: usize) -> Fitted {
     let worst = |ramp: &Ramp| errors(ramp, samples).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
     let mut added = Vec::new();
     while let (sample, error) = worst(&ramp)
         && error > TOLERANCE
     {
-        if ramp.stops.len() >= MAX_STOPS {
+        if ramp.stops.len() >= max_stops {
             settle(&mut ramp, &mut added, samples);
             break;
         }
@@ -78,8 +69,7 @@ fn fit(mut ramp: Ramp, samples: &[Sample]) -> Fitted {
         added.push(sample);
     }
     ramp.stops.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mean_error = errors(&ramp, samples).sum::<f64>() / samples.len().max(1) as f64;
-    Fitted { mean_error, max_error: worst(&ramp).1, ramp }
+    Fitted { max_error: worst(&ramp).1, ramp }
 }
 
 /// Moves each of a ramp's last stops, which are the samples `added`, to a nearby sample wherever that fits better.
@@ -102,13 +92,14 @@ fn settle(ramp: &mut Ramp, added: &mut [usize], samples: &[Sample]) {
 }
 
 /// The better of a smooth and a linear fit, each of which starts from its `first_stops`.
-fn best_fit(is_curve: bool, first_stops: impl Fn(Blend) -> Vec<Sample>, samples: &[Sample]) -> Fitted {
-    let [smooth, linear] =
-        [Blend::Smooth, Blend::Linear].map(|blend| fit(Ramp { is_curve, stops: first_stops(blend), blend }, samples));
+fn best_fit(is_curve: bool, first_stops: impl Fn(Blend) -> Vec<Sample>, samples: &[Sample]) -> Ramp {
     // Of two that are near enough, the one with fewer stops is easier to edit.
-    let cost = |fitted: &Fitted| {
-        let error = if fitted.max_error <= TOLERANCE { 0.0 } else { squared_error(&fitted.ramp, samples) };
-        (error, fitted.ramp.stops.len())
+    let cost = |fitted: &Fitted| (fitted.max_error.max(TOLERANCE), fitted.ramp.stops.len());
+    let with_at_most = |max_stops: usize| {
+        let [smooth, linear] = [Blend::Smooth, Blend::Linear]
+            .map(|blend| fit(Ramp { is_curve, stops: first_stops(blend), blend }, samples, max_stops));
+        if cost(&smooth) < cost(&linear) { smooth } else { linear }
     };
-    if cost(&smooth) < cost(&linear) { smooth } else { linear }
+    let single = with_at_most(MAX_STOPS);
+    if single.max_error <= SINGLE_NODE_TOLERANCE { single.ramp } else { with_at_most(MAX_STOPS + samples.len()).ramp }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::libraries::full_name;
 use super::meshes::texture_spaces;
+use super::objects::first_users;
 use super::{Error, Reader, name_of};
 use crate::import::blender::document::{Displacement, Material, Transparency};
 use crate::import::blender::file::{Record, Version};
@@ -30,6 +31,9 @@ impl Reader {
                 indices.insert(datablock.index, self.document.materials.len());
                 self.document.materials.push(material);
             }
+        }
+        for (material, user) in first_users(&main.blend, indices.clone()) {
+            self.document.materials[material].first_user = Some(user);
         }
         for (material, space) in texture_spaces(&main.blend, indices) {
             self.document.materials[material].texture_space = Some(space);

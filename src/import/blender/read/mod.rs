@@ -1,6 +1,7 @@
 //! Reads a .blend file, and the libraries that it links, into a [`Document`]. Nothing in a file is ever run.
 
 mod animation;
+mod attributes;
 pub(super) mod declarations;
 mod fcurves;
 mod groups;
@@ -9,8 +10,8 @@ mod libraries;
 mod materials;
 mod meshes;
 mod node_data;
+mod objects;
 mod trees;
-mod uv_sets;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -38,7 +39,9 @@ pub fn read(path: &Path) -> Result<Document, Error> {
     reader.read_materials()?;
     reader.read_groups()?;
     reader.read_images();
-    reader.document.uv_sets = uv_sets::uv_sets(&reader.libraries.file(0).blend);
+    reader.document.uv_sets = attributes::UV_MAP.positions(&reader.libraries.file(0).blend);
+    reader.document.color_sets = attributes::COLOR.positions(&reader.libraries.file(0).blend);
+    reader.document.objects = objects::poses(&reader.libraries.file(0).blend);
     reader.finish()
 }
 

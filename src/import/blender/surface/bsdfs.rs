@@ -1,11 +1,12 @@
 //! Each shader node but Mix Shader and Add Shader, as a [`Shading`].
 
 use super::Folding;
-use super::lit_inputs::LitInputs;
+use super::lit_inputs::{DIFFUSE_ROUGHNESS, EDGE_TINT, LitInputs};
 use super::shading::{LayerKind, Shading};
-use super::term::Term;
+use super::term::{Range, Term};
 use crate::import::blender::document::{Node, NodeId, SocketKind};
 
+const DEFAULT_INDEX: f32 = 1.5;
 /// What a dielectric of `lit`'s default index reflects head on.
 const DEFAULT_REFLECTANCE: f32 = 0.04;
 const DEGREES_PER_TURN: f32 = 360.0;
@@ -18,17 +19,14 @@ impl Folding<'_> {
             "ShaderNodeEmission" | "ShaderNodeBackground" => {
                 Shading::BLACK.with_emission(self.color_times(id, "emission", "Color", "Strength"))
             }
-            "ShaderNodeBsdfDiffuse" => {
-                self.warn_if_set(id, "Roughness", "its Roughness is left out, so it is a Lambert surface");
-                self.diffuse(id)
-            }
+            "ShaderNodeBsdfDiffuse" => self.diffuse(id, self.sources.float(id, "Roughness")),
             "ShaderNodeBsdfTranslucent" => {
                 self.warn(id, "it is diffuse here, so light from behind does not come through");
-                self.diffuse(id)
+                self.diffuse(id, Term::ZERO)
             }
             "ShaderNodeSubsurfaceScattering" => {
                 self.warn(id, "subsurface scattering is drawn as diffuse");
-                self.diffuse(id)
+                self.diffuse(id, Term::ZERO)
             }
             "ShaderNodeBsdfToon" => self.toon(id),
             "ShaderNodeBsdfAnisotropic" | "ShaderNodeBsdfGlossy" => self.glossy(id),
@@ -49,7 +47,7 @@ impl Folding<'_> {
     fn base(&self, id: NodeId, color: &str) -> LitInputs {
         LitInputs::default()
             .with("color", self.sources.color(id, color))
-            .with("normal", self.sources.direction(id, "Normal"))
+            .with("normal", self.sources.normal(id, "Normal"))
     }
 
     fn reflective(&self, id: NodeId, color: &str) -> LitInputs {
@@ -60,16 +58,13 @@ impl Folding<'_> {
         self.builder.multiply(name, &self.sources.color(id, color), &self.sources.float(id, strength))
     }
 
-    fn warn_if_set(&mut self, id: NodeId, input: &str, warning: &str) {
-        if !self.sources.float(id, input).is(0.0) {
-            self.warn(id, warning);
-        }
-    }
-
     fn principled(&mut self, id: NodeId) -> Shading {
         let mut inputs = self.reflective(id, "Base Color").with("metallic", self.sources.float(id, "Metallic"));
         if !self.sources.float(id, "Metallic").is(1.0) {
             self.add_dielectric(id, &mut inputs);
+        }
+        if inputs.has("metallic") {
+            inputs.set(EDGE_TINT, self.sources.color(id, "Specular Tint"));
         }
         self.add_coat(id, &mut inputs);
         let sheen = self.color_times(id, "sheen", "Sheen Tint", "Sheen Weight");
@@ -99,8 +94,10 @@ impl Folding<'_> {
         );
         inputs.set("ior", self.index_of_refraction(id));
         inputs.set("transmission", self.sources.float(id, "Transmission Weight"));
-        self.warn_if_set(id, "Subsurface Weight", "subsurface scattering is drawn as diffuse");
-        self.warn_if_set(id, "Diffuse Roughness", "its Diffuse Roughness is left out");
+        if !self.sources.float(id, "Subsurface Weight").is(0.0) {
+            self.warn(id, "subsurface scattering is drawn as diffuse");
+        }
+        inputs.set(DIFFUSE_ROUGHNESS, self.sources.float(id, "Diffuse Roughness"));
     }
 
     /// `lit` takes no index below 1, and the inverse of one reflects as much head on.
@@ -119,12 +116,55 @@ impl Folding<'_> {
             inputs.set("color", self.builder.multiply("coated color", &inputs.color(), &tint));
             self.warn(id, "its Coat Tint multiplies the base colour, and does not deepen at grazing angles");
         }
-        if !self.sources.float(id, "Coat IOR").is(1.5) {
-            self.warn(id, "its coat has an IOR of 1.5");
-        }
-        inputs.set("clearcoat", weight);
+        let strength = self.coat_strength(id, &weight);
+        inputs.set("clearcoat", self.builder.saturate("coat", &strength));
+        self.add_excess_coat(id, &strength, inputs);
         inputs.set("clearcoat_roughness", self.sources.float(id, "Coat Roughness"));
-        inputs.set("clearcoat_normal", self.sources.direction(id, "Coat Normal"));
+        inputs.set("clearcoat_normal", self.sources.normal(id, "Coat Normal"));
+    }
+
+    /// How many coats of `lit`, whose index is 1.5, reflect as much.
+    fn coat_strength(&mut self, id: NodeId, weight: &Term) -> Term {
+        let has_index = self.sources.tree.node(id).input("Coat IOR").is_some();
+        let index = if has_index { self.sources.float(id, "Coat IOR") } else { Term::float(DEFAULT_INDEX) };
+        // The ratio of the reflectances head on is the square. A low index loses less than that at other angles.
+        let ratio = self.builder.formula(
+            "coat reflectance",
+            "pow(max(5.0 * (ior - 1.0) / (ior + 1.0), 1e-6), select(2.0, 1.5, ior < 1.5))",
+            [("ior", &index)],
+            |[ior]| (5.0 * (ior - 1.0) / (ior + 1.0)).max(1e-6).powf(if ior < DEFAULT_INDEX { 1.5 } else { 2.0 }),
+        );
+        let weight = self.builder.saturate("coat weight", weight);
+        self.builder.multiply("coat strength", &weight, &ratio)
+    }
+
+    /// `clearcoat` stops at 1, so the layer below reflects the rest.
+    fn add_excess_coat(&mut self, id: NodeId, strength: &Term, inputs: &mut LitInputs) {
+        if strength.range() <= Range::Unit {
+            return;
+        }
+        self.warn(id, "what its coat reflects beyond an IOR of 1.5 has the roughness of the layer below");
+        let [Some(specular), Some(tint), Some(index)] =
+            ["specular", "specular_color", "ior"].map(|port| inputs.get(port).cloned())
+        else {
+            return;
+        };
+        let excess = self.builder.formula(
+            "excess coat",
+            "max(coat - 1.0, 0.0) * 0.04 / max(pow(abs(ior - 1.0) / (ior + 1.0), 2.0), 1e-4)",
+            [("coat", strength), ("ior", &index)],
+            |[coat, ior]| (coat - 1.0).max(0.0) * DEFAULT_REFLECTANCE / ((ior - 1.0) / (ior + 1.0)).powi(2).max(1e-4),
+        );
+        let level = self.builder.add("specular", &specular, &excess);
+        let level = self.builder.saturate("specular", &level);
+        let tint = self.builder.formula(
+            "specular tint",
+            "(specular * tint + excess) / max(level, 1e-4)",
+            [("specular", &specular), ("tint", &tint), ("excess", &excess), ("level", &level)],
+            |[specular, tint, excess, level]| (specular * tint + excess) / level.max(1e-4),
+        );
+        inputs.set("specular", level);
+        inputs.set("specular_color", tint);
     }
 
     fn add_sheen(&mut self, id: NodeId, color: Term, roughness: &str, inputs: &mut LitInputs) {
@@ -153,21 +193,22 @@ impl Folding<'_> {
         }
     }
 
-    fn diffuse(&self, id: NodeId) -> Shading {
-        Shading::of(LayerKind::Diffuse, self.base(id, "Color").with("specular", Term::ZERO))
+    fn diffuse(&self, id: NodeId, roughness: Term) -> Shading {
+        let inputs = self.base(id, "Color").with("specular", Term::ZERO).with(DIFFUSE_ROUGHNESS, roughness);
+        Shading::of(LayerKind::Diffuse, inputs)
     }
 
     fn toon(&mut self, id: NodeId) -> Shading {
         self.warn(id, "it is shaded smoothly here; for bands, use a `custom_lit` output with a `toon` node");
         if self.sources.tree.node(id).text("component") != Some("GLOSSY") {
-            return self.diffuse(id);
+            return self.diffuse(id, Term::ZERO);
         }
         let inputs = self.base(id, "Color").with("roughness", self.sources.float(id, "Size"));
         Shading::of(LayerKind::Glossy, inputs.with("metallic", Term::ONE))
     }
 
     fn glossy(&mut self, id: NodeId) -> Shading {
-        let mut inputs = self.reflective(id, "Color").with("metallic", Term::ONE);
+        let mut inputs = self.reflective(id, "Color").with("metallic", Term::ONE).with(EDGE_TINT, Term::ONE);
         // A positive anisotropy stretches the highlight across the tangent, and a negative one along it.
         let signed = self.sources.float(id, "Anisotropy");
         let strength =
@@ -192,8 +233,9 @@ impl Folding<'_> {
                 |[n, k]| ((n - 1.0).powi(2) + k * k) / ((n + 1.0).powi(2) + k * k),
             );
             inputs.set("color", reflectance);
-        } else if !self.sources.color(id, "Edge Tint").is(1.0) {
-            self.warn(id, "its Edge Tint is left out");
+            inputs.set(EDGE_TINT, Term::ONE);
+        } else {
+            inputs.set(EDGE_TINT, self.sources.color(id, "Edge Tint"));
         }
         self.add_anisotropy(id, self.sources.float(id, "Anisotropy"), self.sources.float(id, "Rotation"), &mut inputs);
         self.add_thin_film(id, &mut inputs);
@@ -223,10 +265,10 @@ impl Folding<'_> {
                 "specular_color",
                 self.builder.multiply("specular tint", &reflectance, &Term::float(1.0 / DEFAULT_REFLECTANCE)),
             )
-            .with("ior", Term::float(1.5))
+            .with("ior", Term::float(DEFAULT_INDEX))
             .with("clearcoat", self.sources.float(id, "Clear Coat"))
             .with("clearcoat_roughness", self.sources.float(id, "Clear Coat Roughness"))
-            .with("clearcoat_normal", self.sources.direction(id, "Clear Coat Normal"));
+            .with("clearcoat_normal", self.sources.normal(id, "Clear Coat Normal"));
         let alpha = self.builder.one_minus("alpha", &self.sources.float(id, "Transparency"));
         Shading::of(LayerKind::Principled, inputs)
             .with_emission(self.sources.color(id, "Emissive Color"))
@@ -258,6 +300,7 @@ impl Folding<'_> {
         }
         let copy = self.builder.push(copy, &Vec::from_iter(inputs.iter().map(|(port, term)| (*port, term))));
         let color = Term::Wire(self.builder.output(copy, "Result", SocketKind::Color));
-        Shading::of(LayerKind::Diffuse, LitInputs::default().with("color", color).with("specular", Term::ZERO))
+        let inputs = LitInputs::default().with("color", color).with("normal", self.sources.normal(id, "Normal"));
+        Shading::of(LayerKind::Diffuse, inputs.with("specular", Term::ZERO))
     }
 }

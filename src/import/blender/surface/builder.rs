@@ -1,7 +1,6 @@
 //! Arithmetic on terms. It adds a node only where the result is neither a constant nor one of the operands.
 
 use super::term::{Range, Term, Wire};
-use crate::hashing::FastSet;
 use crate::import::blender::document::{Endpoint, Link, Node, NodeId, Property, Socket, SocketKind, Tree, Value};
 use crate::import::blender::sockets;
 
@@ -59,22 +58,6 @@ impl Builder {
         let Node { location, size, parent, .. } = self.place;
         self.added.nodes.push(Node { location, size, parent, ..node });
         id
-    }
-
-    /// The outputs of the tree's own nodes that a term is worked out from.
-    pub fn origins<'b>(&'b self, term: &'b Term) -> Vec<&'b Endpoint> {
-        let Term::Wire(wire) = term else { return Vec::new() };
-        let mut outputs = vec![&wire.from];
-        let mut readers = FastSet::from_iter([wire.from.node]);
-        // A node's links come after those of its sources.
-        for link in self.added.links.iter().rev() {
-            if readers.contains(&link.to.node) {
-                readers.insert(link.from.node);
-                outputs.push(&link.from);
-            }
-        }
-        outputs.retain(|output| output.node.0 < self.first_id);
-        outputs
     }
 
     /// Gives an added node an output.
@@ -198,7 +181,12 @@ impl Builder {
     }
 
     pub fn mesh_normal(&mut self) -> Term {
-        Term::Wire(self.wire(&NewNode { name: "normal", kind: "normal", inputs: &[], texts: &[] }, SocketKind::Vector))
+        self.direction("normal", "normal", &[])
+    }
+
+    /// Adds a node whose only output is a direction in world space.
+    pub fn direction(&mut self, name: &str, kind: &str, inputs: &[(&str, &Term)]) -> Term {
+        Term::Wire(self.wire(&NewNode { name, kind, inputs, texts: &[] }, SocketKind::Vector))
     }
 }
 

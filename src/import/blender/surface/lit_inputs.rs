@@ -32,7 +32,11 @@ const fn setting_of(lobe: &'static str, name: &'static str) -> Port {
     Port { needs: Some(lobe), ..port(name, Absent::Indifferent) }
 }
 
-const PORTS: [Port; 22] = [
+/// These two are blended as ports are, and then become nodes, since `lit` lacks them.
+pub const DIFFUSE_ROUGHNESS: &str = "diffuse_roughness";
+pub const EDGE_TINT: &str = "edge_tint";
+
+const PORTS: [Port; 24] = [
     port("color", Absent::Indifferent),
     port("metallic", Absent::Zero),
     port("roughness", Absent::Indifferent),
@@ -55,6 +59,8 @@ const PORTS: [Port; 22] = [
     port("iridescence", Absent::Zero),
     setting_of("iridescence", "iridescence_ior"),
     setting_of("iridescence", "iridescence_thickness"),
+    port(DIFFUSE_ROUGHNESS, Absent::Indifferent),
+    port(EDGE_TINT, Absent::Indifferent),
 ];
 
 /// The ports that a surface's reflection is proportional to, besides its colour.
@@ -77,8 +83,8 @@ impl LitInputs {
         };
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut Term)> {
-        self.0.iter_mut().map(|(port, term)| (*port, term))
+    pub fn take(&mut self, port: &str) -> Option<Term> {
+        self.0.remove(port)
     }
 
     pub fn get(&self, port: &str) -> Option<&Term> {
@@ -94,9 +100,11 @@ impl LitInputs {
         self.get("color").cloned().unwrap_or(Term::ZERO)
     }
 
-    /// Whether the two differ in anything but their colours, in which light is linear.
+    /// Whether the two differ in anything but the settings in which light is about linear.
     pub fn differs_in_finish(&self, other: &Self) -> bool {
-        self.clone().with("color", None) != other.clone().with("color", None)
+        let finish =
+            |inputs: &Self| inputs.clone().with("color", None).with(DIFFUSE_ROUGHNESS, None).with(EDGE_TINT, None);
+        finish(self) != finish(other)
     }
 
     /// Blends each port towards `other` by `share`.

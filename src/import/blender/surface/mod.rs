@@ -3,11 +3,12 @@
 mod bsdfs;
 mod builder;
 mod displacement;
-mod image_alpha;
+mod image_colors;
 mod lit_inputs;
 mod shading;
 mod sources;
 mod term;
+mod view_terms;
 
 use std::collections::BTreeSet;
 
@@ -16,7 +17,7 @@ use super::geometry_reads::ReadsByNode;
 use crate::hashing::{FastMap, FastSet};
 use crate::import::Report;
 use builder::{Builder, NewNode};
-pub(super) use image_alpha::apply_alpha_modes;
+pub(super) use image_colors::follow_image_settings;
 use lit_inputs::LitInputs;
 use shading::Shading;
 use sources::Sources;
@@ -52,7 +53,10 @@ pub(super) fn fold(
     let mut folding =
         Folding { sources: Sources::new(tree), material, reads, report, builder, folded: FastMap::default() };
     let replacements = folding.replace_shaders_to_rgb();
+    // The surface folds its shaders anew, since it alone is displaced.
+    let folded_to_rgb = std::mem::take(&mut folding.folded);
     let result = folding.output(output);
+    folding.folded.extend(folded_to_rgb);
     folding.report_left_out(output);
     let Folding { builder, .. } = folding;
     builder.append_to(tree);
@@ -193,16 +197,18 @@ impl Folding<'_> {
                 );
             }
             Some(output) => {
+                let displaced = self.displace(output);
                 shading = self.fold_input(output, "Surface");
                 added_light = self.blend_added_light(output, &mut shading);
                 lit = self.lit_inputs(output, &mut shading);
-                offset = self.displace(output, lit.as_mut(), &mut shading);
                 if let Some(inputs) = &mut lit {
-                    if offset.is_none() {
-                        self.add_bump_shadowing(inputs);
-                    }
+                    self.add_bump_shadowing(inputs, displaced.as_ref());
+                    view_terms::apply(inputs, &mut self.builder);
                     self.add_thickness(output, inputs);
+                } else if let Some(displaced) = &displaced {
+                    self.warn_if_unseen(output, displaced);
                 }
+                offset = displaced.and_then(|displaced| displaced.offset);
                 self.builder.place_at(self.sources.tree.node(output));
             }
         }
@@ -275,7 +281,8 @@ impl Folding<'_> {
         for id in read {
             let mut shading = self.fold_input(id, "Shader");
             let color = match self.lit_inputs(id, &mut shading) {
-                Some(inputs) => {
+                Some(mut inputs) => {
+                    view_terms::apply(&mut inputs, &mut self.builder);
                     self.warn(
                         id,
                         "it is lit by the preview's lights, and in an engine by those that an unlit graph can read",

@@ -4,7 +4,7 @@
 //! the end. A diffuse and a glossy BSDF then keep their own colours, however deeply they were mixed.
 
 use super::builder::Builder;
-use super::lit_inputs::LitInputs;
+use super::lit_inputs::{DIFFUSE_ROUGHNESS, LitInputs};
 use super::term::{Range, Term};
 
 #[derive(Clone, Copy, Debug)]
@@ -187,7 +187,11 @@ impl Shading {
     fn glossy_over_diffuse(&self, diffuse: &Layer, glossy: &Layer, builder: &mut Builder) -> LitInputs {
         let share = builder.share(&glossy.weight, &self.total);
         let normal = diffuse.inputs.mix(&glossy.inputs, &share, builder).get("normal").cloned();
-        let inputs = glossy.inputs.clone().with("normal", normal);
+        let inputs = glossy
+            .inputs
+            .clone()
+            .with("normal", normal)
+            .with(DIFFUSE_ROUGHNESS, diffuse.inputs.get(DIFFUSE_ROUGHNESS).cloned());
         let gloss_color = glossy.inputs.color();
         if gloss_color == diffuse.inputs.color() {
             return inputs.with("metallic", share).with("specular", Term::ZERO).scaled(&self.total, builder);

@@ -12,6 +12,10 @@ pub struct Sources<'t> {
     pub tree: &'t Tree,
     /// The output that is linked to each input.
     links: FastMap<&'t Endpoint, &'t Endpoint>,
+    /// What a shader's normal is while it has no link, if not the mesh's.
+    displaced_normal: Option<Term>,
+    /// The outputs that are read in place of those that depend on the displacement.
+    on_displaced_surface: FastMap<Endpoint, Endpoint>,
 }
 
 /// Where an input's value comes from, past any reroutes.
@@ -22,7 +26,13 @@ enum Origin<'t> {
 
 impl<'t> Sources<'t> {
     pub fn new(tree: &'t Tree) -> Self {
-        Self { tree, links: tree.links.iter().map(|link| (&link.to, &link.from)).collect() }
+        let links = tree.links.iter().map(|link| (&link.to, &link.from)).collect();
+        Self { tree, links, displaced_normal: None, on_displaced_surface: FastMap::default() }
+    }
+
+    pub fn displace(&mut self, normal: Term, on_surface: FastMap<Endpoint, Endpoint>) {
+        self.displaced_normal = Some(normal);
+        self.on_displaced_surface = on_surface;
     }
 
     /// The output that is linked to an input.
@@ -83,8 +93,14 @@ impl<'t> Sources<'t> {
         Some(self.wire(node, input, self.producer(node, input)?, SocketKind::Vector))
     }
 
+    /// A shader's normal, unless it is the mesh's.
+    pub fn normal(&self, node: NodeId, input: &str) -> Option<Term> {
+        self.direction(node, input).or_else(|| self.displaced_normal.clone())
+    }
+
     fn wire(&self, node: NodeId, input: &str, producer: &Endpoint, kind: SocketKind) -> Term {
-        let from = self.link(node, input).unwrap_or(producer).clone();
+        let from = self.link(node, input).unwrap_or(producer);
+        let from = self.on_displaced_surface.get(from).unwrap_or(from).clone();
         let is_float = self
             .tree
             .node(producer.node)
