@@ -15,7 +15,7 @@ const SIDE: u32 = 24;
 /// The mean error in 255ths of sRGB. The microfacet models differ, so a reflection gets a wider bound.
 const MAX_ERROR: f32 = 2.0;
 const MAX_ERROR_WITH_REFLECTION: f32 = 4.0;
-/// `lit` has only Lambert's model, which is off by 3.3 here if nothing makes up for it.
+/// `lit` has only Lambert's model, which is off by 3.7 here if nothing makes up for it.
 const MAX_ERROR_OF_ROUGH_DIFFUSE: f32 = 2.6;
 
 /// The sun of Cycles' pictures.
