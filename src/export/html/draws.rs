@@ -68,7 +68,8 @@ impl Draw<'_> {
     }
 
     pub fn is_in_shadow_maps(&self) -> bool {
-        self.is_output_on_mesh() && self.pass.state.is_in_shadow_maps(self.pass.code.reads_builtin(Builtin::BlurredScene))
+        self.is_output_on_mesh()
+            && self.pass.state.is_in_shadow_maps(self.pass.code.reads_builtin(Builtin::BlurredScene))
     }
 
     fn is_output_on_mesh(&self) -> bool {

@@ -48,6 +48,7 @@ fn of_surface(field: SurfaceField) -> &'static str {
         SurfaceField::LightColor => "pageScene.light_color",
         SurfaceField::LightAttenuation => "pageMainLight().w * pageArriving(0)",
         SurfaceField::ExtraShadows => "1.0 - vec3(pageArriving(1), pageArriving(2), pageArriving(3))",
+        SurfaceField::RestOffset | SurfaceField::RestNormal => "vec3(0.0)",
         SurfaceField::AmbientScale => "1.0",
     }
 }

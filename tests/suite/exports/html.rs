@@ -137,7 +137,8 @@ pub fn samples(folder: &Folder) -> Vec<(&'static str, Graph)> {
     sky.save(folder.path("sky.exr")).unwrap();
     folder.write("numbered.graph.toml", NUMBERED);
     // The sign is further away, and is drawn later.
-    folder.write("sign.graph.toml", unlit("", "[1, 0, 0]") + "\nblend = 'blend'\nsort_priority = 1\ncast_shadows = 'on'");
+    folder
+        .write("sign.graph.toml", unlit("", "[1, 0, 0]") + "\nblend = 'blend'\nsort_priority = 1\ncast_shadows = 'on'");
     folder.write("veil.graph.toml", unlit("", "[0, 0, 1]") + "\nblend = 'blend'");
     folder.write("panes.gltf", PANES);
     folder.write("panes.bin", bytemuck::bytes_of(&PANE_CORNERS));
