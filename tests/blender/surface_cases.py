@@ -127,6 +127,7 @@ TINTED = node("BsdfTransparent", {"Color": (0.5, 0.5, 0.5, 1)})
 SEE_THROUGH = {
     "added_twice": surface(add(HOLOGRAM, emission(BLUE, 0.5))),
     "added_to_black": surface(add(mix(RISING, CLEAR, diffuse(GOLD)), node("Holdout", mute=True))),
+    "tinted": surface(node("BsdfTransparent", {"Color": RED})),
     "added_to_grey": surface(add(TINTED, emission(RED))),
     "added_to_leaf": surface(add(mix(RIGHT_SIDE, CLEAR, diffuse(GOLD)), emission(BLUE, 0.3))),
     "both_faded": surface(add(mix(0.7, CLEAR, emission(BLUE)), mix(0.6, CLEAR, diffuse(RED)))),

@@ -94,7 +94,9 @@ fn the_second_additions_have_no_problem_draw_their_sums_and_save_byte_for_byte()
 
 #[test]
 fn the_third_additions_have_no_problem_draw_their_sums_and_save_byte_for_byte() {
-    assert_opens_and_saves_unchanged(ADDITIONS_3, 2);
+    assert_opens_and_saves_unchanged(ADDITIONS_3, 4);
+    // F82-tint at 60 degrees; the rough Oren-Nayar albedo head on; half the Z of a normal on a slope of 3 in 4.
+    assert_draws(&load(ADDITIONS_3, "surface_nodes.graph.toml"), Vec3::new(0.3959, 0.4390, 0.4));
     let veiled = 0.5 * (Vec3::new(0.5, 0.25, 1.0) + Vec3::new(1.0, 0.75, 0.0));
     assert_draws(&load(ADDITIONS_3, "sums.graph.toml"), veiled * Vec3::new(0.75, 1.0, 0.5) * Vec3::new(1.0, 1.0, 0.5));
 }

@@ -61,6 +61,7 @@ CASES = [
         for projection, kind in product(["SPHERE", "TUBE"], ["Linear", "Cubic"])
     ),
     *(Case(f"Image BOX, blend={blend}", box(blend)) for blend in [0, 0.2, 0.6, 1]),
+    Case("Image BOX in sRGB, between texels", box(0, image="Harsh")),
     Case("Image BOX Closest CLIP", box(0.3, interpolation="Closest", extension="CLIP")),
     Case("Image BOX Cubic Alpha", box(0.3, interpolation="Cubic")["Alpha"]),
     Case("Image with no image", node("TexImage"), constant=True),

@@ -122,6 +122,7 @@ fn transparency_passes_through_add_and_mix_shaders_as_in_cycles() {
         ("faded_out", "additive"),
         ("mixed_with_diffuse", "premultiplied"),
         ("mixed_with_faded", "premultiplied"),
+        ("tinted", "multiply"),
         ("too_clear_until_mixed", "premultiplied"),
     ];
     assert_eq!(cycles.0.height(), SIDE * cases.len() as u32);

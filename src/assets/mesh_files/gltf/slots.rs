@@ -86,7 +86,7 @@ pub fn read(buffers: &Buffers<'_>, index: Index<json::Material>, path: &Path, sc
         let image = match texture {
             Some(texture) => SlotImage { adjustment, ..image(buffers, texture, path)? },
             None if matches!(map, SlotMap::Normal | SlotMap::ClearcoatNormal | SlotMap::Occlusion) => continue,
-            None => SlotImage::plain(adjustment.factor),
+            None => SlotImage { adjustment, ..SlotImage::plain(adjustment.factor) },
         };
         slot.maps.insert(map, image);
     }

@@ -78,6 +78,11 @@ impl Builder<'_> {
                 let mut texture = texture.unwrap_or_else(|| Image::builtin(Builtin::Black));
                 if node.flag(READS_ENCODED) {
                     texture.color_space = Some(ColorSpace::Linear);
+                } else if node.text("interpolation") != Some("Closest")
+                    && node.image.is_some_and(|image| self.context.images.is_coarse_srgb(image))
+                {
+                    let name = node.base_name();
+                    report.warn(format!("{name}: its small sRGB image is lighter between texels than in Cycles"));
                 }
                 return Ok(Some(texture.into()));
             }

@@ -35,7 +35,7 @@ impl Folding<'_> {
             "ShaderNodeBsdfRefraction" => self.glass(id, Term::ZERO),
             "ShaderNodeBsdfSheen" => self.sheen(id),
             "ShaderNodeEeveeSpecular" => self.specular(id),
-            "ShaderNodeBsdfTransparent" => self.transparent(id),
+            super::TRANSPARENT => self.transparent(id),
             "ShaderNodeHoldout" => {
                 self.warn(id, "it is black here, and cuts no hole in the picture");
                 Shading::BLACK
@@ -277,7 +277,7 @@ impl Folding<'_> {
 
     fn transparent(&mut self, id: NodeId) -> Shading {
         if self.sources.color(id, "Color").as_float().is_none() {
-            self.warn(id, "its Color darkens what lies behind, and does not tint it");
+            self.warn(id, "beside another shader, its Color darkens what lies behind, and does not tint it");
         }
         let passing = self.builder.saturate("transparency", &self.sources.float(id, "Color"));
         Shading::BLACK.with_alpha(self.builder.one_minus("alpha", &passing))

@@ -63,7 +63,7 @@ pub fn follow_image_settings(document: &mut Document, images: &Images) {
     let materials = document.materials.iter_mut().map(|material| &mut material.tree);
     for tree in materials.chain(document.groups.iter_mut().map(|group| &mut group.tree)) {
         for node in &mut tree.nodes {
-            if image_of(node).is_some_and(|image| blends_texels(node) && images.is_coarse_srgb(image)) {
+            if image_of(node).is_some_and(|image| blends_only_texels(node) && images.is_coarse_srgb(image)) {
                 node.properties.insert(READS_ENCODED.to_owned(), Property::Bool(true));
             }
         }
@@ -75,9 +75,11 @@ fn image_of(node: &Node) -> Option<ImageId> {
     node.image.filter(|_| [IMAGE_TEXTURE, "ShaderNodeTexEnvironment"].contains(&node.kind.as_str()) && !node.muted)
 }
 
-/// A Box projection is left out, since it also blends three samples, which Cycles has decoded.
-fn blends_texels(node: &Node) -> bool {
-    node.text("interpolation") != Some("Closest") && node.text("projection") != Some("BOX")
+/// The sides of a Box projection are blended after Cycles has decoded them.
+fn blends_only_texels(node: &Node) -> bool {
+    let blends_sides = node.text("projection") == Some("BOX")
+        && matches!(node.properties.get("projection_blend"), Some(&Property::Float(blend)) if blend > 0.0);
+    node.text("interpolation") != Some("Closest") && !blends_sides
 }
 
 fn rewrite(tree: &mut Tree, images: &Images) {

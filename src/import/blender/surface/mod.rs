@@ -23,6 +23,7 @@ use shading::Shading;
 use sources::Sources;
 use term::{Range, Term};
 
+const TRANSPARENT: &str = "ShaderNodeBsdfTransparent";
 const MIX_SHADER: &str = "ShaderNodeMixShader";
 const ADD_SHADER: &str = "ShaderNodeAddShader";
 /// The shader inputs of those two.
@@ -180,7 +181,7 @@ impl Folding<'_> {
         let mut shading = Shading::BLACK;
         let mut lit = None;
         let mut offset = None;
-        let mut added_light = None;
+        let mut chosen_blend = None;
         match output {
             None => self.report.warn("it has no Material Output, so it is black".to_owned()),
             Some(output) if self.sources.link(output, "Surface").is_none() => {
@@ -198,8 +199,13 @@ impl Folding<'_> {
             }
             Some(output) => {
                 let displaced = self.displace(output);
-                shading = self.fold_input(output, "Surface");
-                added_light = self.blend_added_light(output, &mut shading);
+                if let Some(tint) = self.lone_tint(output) {
+                    shading = shading.with_emission(tint);
+                    chosen_blend = Some("multiply");
+                } else {
+                    shading = self.fold_input(output, "Surface");
+                    chosen_blend = self.blend_added_light(output, &mut shading);
+                }
                 lit = self.lit_inputs(output, &mut shading);
                 if let Some(inputs) = &mut lit {
                     self.add_bump_shadowing(inputs, displaced.as_ref());
@@ -215,7 +221,7 @@ impl Folding<'_> {
         let mut inputs = lit.as_ref().map_or_else(|| vec![("color", &shading.emission)], LitInputs::in_use);
         inputs.push(("alpha", &shading.alpha));
         inputs.extend(offset.as_ref().map(|offset| ("position_offset", offset)));
-        let blend = added_light.unwrap_or_else(|| self.blend_mode(&shading));
+        let blend = chosen_blend.unwrap_or_else(|| self.blend_mode(&shading));
         let cutoff = match self.material.transparency {
             // EEVEE clips an alpha that equals the threshold, and Matsmith draws it.
             Transparency::Clip { threshold } if blend == "clip" => Some(Term::float(threshold.max(1e-4))),
@@ -225,6 +231,14 @@ impl Folding<'_> {
         let texts = [("blend", blend), ("cull", if self.material.backface_culling { "back" } else { "none" })];
         let kind = if lit.is_some() { "lit" } else { "unlit" };
         self.builder.add_node(&NewNode { name: "", kind, inputs: &inputs, texts: &texts })
+    }
+
+    /// The colour of a Transparent BSDF that is the whole surface, unless that is a grey, which alpha can stand for.
+    fn lone_tint(&mut self, output: NodeId) -> Option<Term> {
+        let shader = self.shader_at(output, "Surface").filter(|&id| self.sources.tree.node(id).kind == TRANSPARENT)?;
+        let tint = Some(self.sources.color(shader, "Color")).filter(|color| color.as_float().is_none())?;
+        self.folded.insert(shader, Shading::BLACK);
+        Some(tint)
     }
 
     /// The blend mode for light that does not fade with alpha. Gives `shading` the colour and alpha that this mode takes.
@@ -269,7 +283,7 @@ impl Folding<'_> {
             None => Term::ONE,
         };
         inputs.set("thickness", thickness);
-        self.warn(output, "its glass refracts once, through a fixed `thickness`; for Godot, Unity or Painter, which have no transmission, use Alpha instead");
+        self.warn(output, "its glass refracts once, through a fixed `thickness`");
     }
 
     /// Lights each Shader to RGB node's shader with a `pbr` node. Returns the outputs that replace those nodes' own.
