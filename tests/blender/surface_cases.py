@@ -121,19 +121,22 @@ DRAWN = {
 }
 
 HOLOGRAM = add(CLEAR, emission(RED, 0.5))
+GREEN_FILM = node("BsdfTransparent", {"Color": (0.2, 0.7, 0.4, 1)})
 TINTED = node("BsdfTransparent", {"Color": (0.5, 0.5, 0.5, 1)})
 
 # Drawn on a square, in front of a grey backdrop.
 SEE_THROUGH = {
     "added_twice": surface(add(HOLOGRAM, emission(BLUE, 0.5))),
     "added_to_black": surface(add(mix(RISING, CLEAR, diffuse(GOLD)), node("Holdout", mute=True))),
-    "tinted": surface(node("BsdfTransparent", {"Color": RED})),
     "added_to_grey": surface(add(TINTED, emission(RED))),
     "added_to_leaf": surface(add(mix(RIGHT_SIDE, CLEAR, diffuse(GOLD)), emission(BLUE, 0.3))),
     "both_faded": surface(add(mix(0.7, CLEAR, emission(BLUE)), mix(0.6, CLEAR, diffuse(RED)))),
     "faded_out": surface(mix(RISING, HOLOGRAM, CLEAR)),
     "mixed_with_diffuse": surface(mix(RISING, HOLOGRAM, diffuse(BLUE))),
     "mixed_with_faded": surface(mix(RISING, HOLOGRAM, mix(0.5, CLEAR, diffuse(BLUE)))),
+    "tinted": surface(node("BsdfTransparent", {"Color": RED})),
+    "tinted_and_added": surface(add(GREEN_FILM, emission(RED))),
+    "tinted_and_mixed": surface(mix(RISING, GREEN_FILM, diffuse(GOLD))),
     "too_clear_until_mixed": surface(mix(0.75, add(HOLOGRAM, HOLOGRAM), emission(BLUE))),
 }
 
@@ -196,7 +199,7 @@ LISTED = {
             Alpha=0.5,
         )
     ),
-    "glass": surface(node("BsdfGlass", {"IOR": 1.25}), Volume=node("VolumeAbsorption")),
+    "glass": surface(node("BsdfGlass", {"IOR": 1.25, "Color": (0.5, 1, 1, 1)}), Volume=node("VolumeAbsorption")),
     "leaf": surface(mix(RIGHT_SIDE, CLEAR, mix(0.25, diffuse(RED), node("BsdfTranslucent")))),
     "flame": surface(mix(RISING, CLEAR, add(CLEAR, emission(GOLD)))),
     "brightening": surface(add(HOLOGRAM, HOLOGRAM)),

@@ -123,6 +123,8 @@ fn transparency_passes_through_add_and_mix_shaders_as_in_cycles() {
         ("mixed_with_diffuse", "premultiplied"),
         ("mixed_with_faded", "premultiplied"),
         ("tinted", "multiply"),
+        ("tinted_and_added", "premultiplied"),
+        ("tinted_and_mixed", "blend"),
         ("too_clear_until_mixed", "premultiplied"),
     ];
     assert_eq!(cycles.0.height(), SIDE * cases.len() as u32);
@@ -204,7 +206,10 @@ fn lobes_and_render_state_carry_over_and_what_differs_is_reported() {
             "emission": [4, 0, 2], "alpha": 0.5, "blend": "blend",
         }),
     );
-    assert_has("glass", json!({ "transmission": 1, "ior": 1.25, "roughness": 0, "cull": "back", "blend": null }));
+    assert_has(
+        "glass",
+        json!({ "color": [0.25, 1, 1], "transmission": 1, "ior": 1.25, "roughness": 0, "cull": "back", "blend": null }),
+    );
     assert_has("leaf", json!({ "type": "lit", "specular": 0, "blend": "clip" }));
     assert_has("flame", json!({ "type": "unlit", "blend": "additive" }));
 

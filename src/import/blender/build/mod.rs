@@ -29,6 +29,7 @@ use crate::import::assemble::Canvas;
 use crate::import::convert::{Converter, Signal};
 use crate::import::pending::{PendingGraph, PlaceHint, TypedValue};
 use crate::import::rule::{MAIN, MappingRule};
+use crate::library::PassKind;
 use upstream::Upstream;
 
 /// What all of a file's graphs share.
@@ -124,7 +125,7 @@ pub fn build(mut network: Network, job: &Job<'_>, context: Context<'_>, mut repo
     });
     expand::hold_shading_normals(&mut network, &reads);
     let mut order = network.sort();
-    order.retain(|&node| is_built(&network, node, job.output));
+    order.retain(|&node| job.draws(&network, node) || gives_numbers(&network, node));
     let Placement { hints, frames, notes } = Placement::of(&network, &order);
     let mut builder = Builder::new(&network, job, context, hints);
     builder.skip_unread(&mut order);
@@ -161,10 +162,20 @@ pub fn build(mut network: Network, job: &Job<'_>, context: Context<'_>, mut repo
     Ok(Built { graph, report, groups, images, rules: builder.rules, upstream: builder.upstream[job.output.0] })
 }
 
-/// Whether a node gives any number, or is the output.
-fn is_built(network: &Network, node: NodeId, output: NodeId) -> bool {
+impl Job<'_> {
+    /// Whether a node is the output, or a pass that is drawn with it.
+    fn draws(&self, network: &Network, node: NodeId) -> bool {
+        node == self.output || network[node].node.kind.strip_prefix(rules::NATIVE).and_then(PassKind::named).is_some()
+    }
+
+    fn drawn(&self, network: &Network) -> Vec<NodeId> {
+        network.ids().filter(|&node| self.draws(network, node)).collect()
+    }
+}
+
+fn gives_numbers(network: &Network, node: NodeId) -> bool {
     let entry = &network[node];
-    node == output || entry.is(REROUTE) || entry.node.outputs.iter().any(|socket| socket.kind.is_numeric())
+    entry.is(REROUTE) || entry.node.outputs.iter().any(|socket| socket.kind.is_numeric())
 }
 
 impl<'b> Builder<'b> {
@@ -183,7 +194,7 @@ impl<'b> Builder<'b> {
             hints,
             nodes: network.ids().map(unbuilt).collect(),
             upstream: vec![Upstream::default(); network.entries.len()],
-            feeds_output: network.upstream_of([job.output]),
+            feeds_output: network.upstream_of(job.drawn(network)),
             left_out: Report::default(),
             rules: Vec::new(),
             pending: PendingGraph::default(),
@@ -202,7 +213,7 @@ impl<'b> Builder<'b> {
         let entry = &self.network[node];
         let is_visible =
             entry.node.has_only_numbers() && ![REROUTE, FRAME, GROUP_INPUT].contains(&entry.node.kind.as_str());
-        node == self.job.output || entry.role == Role::Placed && is_visible
+        self.job.draws(self.network, node) || entry.role == Role::Placed && is_visible
     }
 
     /// Marks the outputs that are read, and removes the nodes that need not be built.
@@ -249,7 +260,7 @@ impl<'b> Builder<'b> {
     /// Adds the reports of the nodes and outputs that affect the result.
     fn add_reports(&self, report: &mut Report) {
         let mut is_seen = vec![false; self.nodes.len()];
-        let mut waiting = vec![self.job.output];
+        let mut waiting = self.job.drawn(self.network);
         while let Some(node) = waiting.pop() {
             if std::mem::replace(&mut is_seen[node.0], true) {
                 continue;

@@ -18,7 +18,7 @@ use crate::import::rule::{FieldFormat, MAIN, MappingRule, Spec, Template};
 use crate::unique_names::UniqueNames;
 
 /// How the idname of a node starts that stands for a Matsmith node.
-const NATIVE: &str = "matsmith:";
+pub(super) const NATIVE: &str = "matsmith:";
 
 /// How the list of what is not carried over names a node.
 fn name_in_report(node: &Node, document: &Document) -> String {

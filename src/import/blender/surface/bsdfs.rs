@@ -242,8 +242,11 @@ impl Folding<'_> {
         Shading::of(LayerKind::Principled, inputs)
     }
 
-    fn glass(&self, id: NodeId, specular: Term) -> Shading {
+    fn glass(&mut self, id: NodeId, specular: Term) -> Shading {
         let mut inputs = self.reflective(id, "Color").with("transmission", Term::ONE).with("specular", specular);
+        // Cycles tints the light where it enters and again where it leaves, and `lit` only once.
+        let color = inputs.color();
+        inputs.set("color", self.builder.multiply("tint of both faces", &color, &color));
         inputs.set("ior", self.index_of_refraction(id));
         self.add_thin_film(id, &mut inputs);
         Shading::of(LayerKind::Principled, inputs)
@@ -276,11 +279,13 @@ impl Folding<'_> {
     }
 
     fn transparent(&mut self, id: NodeId) -> Shading {
-        if self.sources.color(id, "Color").as_float().is_none() {
-            self.warn(id, "beside another shader, its Color darkens what lies behind, and does not tint it");
-        }
-        let passing = self.builder.saturate("transparency", &self.sources.float(id, "Color"));
-        Shading::BLACK.with_alpha(self.builder.one_minus("alpha", &passing))
+        let color = self.sources.color(id, "Color");
+        let is_grey = color.as_float().is_some() || color.kind() == SocketKind::Float;
+        let share = if is_grey { color.clone() } else { self.builder.largest_channel(&color) };
+        let share = self.builder.saturate("transparency", &share);
+        let mut shading = Shading::BLACK.with_alpha(self.builder.one_minus("alpha", &share));
+        shading.passing = (!is_grey).then_some(color);
+        shading
     }
 
     /// A diffuse surface whose colour comes from a copy of the node. No rule fits that, so it becomes a placeholder.

@@ -16,6 +16,7 @@ use super::document::{Endpoint, Material, Node, NodeId, SocketKind, Transparency
 use super::geometry_reads::ReadsByNode;
 use crate::hashing::{FastMap, FastSet};
 use crate::import::Report;
+use crate::library::PassKind;
 use builder::{Builder, NewNode};
 pub(super) use image_colors::follow_image_settings;
 use lit_inputs::LitInputs;
@@ -182,6 +183,7 @@ impl Folding<'_> {
         let mut lit = None;
         let mut offset = None;
         let mut chosen_blend = None;
+        let mut hue = None;
         match output {
             None => self.report.warn("it has no Material Output, so it is black".to_owned()),
             Some(output) if self.sources.link(output, "Surface").is_none() => {
@@ -204,6 +206,7 @@ impl Folding<'_> {
                     chosen_blend = Some("multiply");
                 } else {
                     shading = self.fold_input(output, "Surface");
+                    hue = self.passing_hue(&shading);
                     chosen_blend = self.blend_added_light(output, &mut shading);
                 }
                 lit = self.lit_inputs(output, &mut shading);
@@ -228,9 +231,25 @@ impl Folding<'_> {
             _ => None,
         };
         inputs.extend(cutoff.as_ref().map(|cutoff| ("cutoff", cutoff)));
-        let texts = [("blend", blend), ("cull", if self.material.backface_culling { "back" } else { "none" })];
+        let cull = ("cull", if self.material.backface_culling { "back" } else { "none" });
+        if let Some(hue) = &hue {
+            // The pass must not tint the surface's own light. An engine draws a clipped output first in any case.
+            let order = Term::float(if ["opaque", "clip"].contains(&blend) { 1.0 } else { -1.0 });
+            let mut inputs = vec![("color", hue), ("order", &order)];
+            inputs.extend(offset.as_ref().map(|offset| ("position_offset", offset)));
+            let texts = &[("blend", "multiply"), cull];
+            self.builder.add_node(&NewNode { name: "tint", kind: PassKind::Mesh.name(), inputs: &inputs, texts });
+        }
+        let texts = [("blend", blend), cull];
         let kind = if lit.is_some() { "lit" } else { "unlit" };
         self.builder.add_node(&NewNode { name: "", kind, inputs: &inputs, texts: &texts })
+    }
+
+    /// What must multiply the background, besides 1 − alpha, for it to take the colour of the Transparent BSDFs.
+    fn passing_hue(&mut self, shading: &Shading) -> Option<Term> {
+        let inputs = [("passing", shading.passing.as_ref()?), ("alpha", &shading.alpha)];
+        let code = "(passing + 1e-6) / (1.0 - alpha + 1e-6)";
+        Some(self.builder.formula("hue", code, inputs, |[passing, alpha]| (passing + 1e-6) / (1.0 - alpha + 1e-6)))
     }
 
     /// The colour of a Transparent BSDF that is the whole surface, unless that is a grey, which alpha can stand for.

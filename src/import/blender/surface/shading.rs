@@ -35,6 +35,8 @@ pub struct Shading {
     pub strength: Term,
     /// Below 0 where Transparent BSDFs add up to more than 1.
     pub alpha: Term,
+    /// The colour that it lets through, if a Transparent BSDF has one. Its largest channel is at most 1 − `alpha`.
+    pub passing: Option<Term>,
     /// Whether settings that light is not linear in have been blended.
     pub is_approximate: bool,
 }
@@ -47,6 +49,7 @@ impl Shading {
         emission: Term::ZERO,
         strength: Term::ONE,
         alpha: Term::ONE,
+        passing: None,
         is_approximate: false,
     };
 
@@ -88,16 +91,23 @@ impl Shading {
         scaled
     }
 
+    /// What each of the two lets through, if either tints it.
+    fn both_passing(&self, other: &Self, builder: &mut Builder) -> Option<[Term; 2]> {
+        self.passing.as_ref().or(other.passing.as_ref())?;
+        Some([self, other].map(|own| own.passing.clone().unwrap_or_else(|| builder.one_minus("passing", &own.alpha))))
+    }
+
     pub fn mix(&self, other: &Self, factor: &Term, builder: &mut Builder) -> Self {
+        let passing = self.both_passing(other, builder).map(|[a, b]| builder.mix("passing", &a, &b, factor));
         let alpha = builder.mix("alpha", &self.alpha, &other.alpha, factor);
         let strength = match self.has_straight_alpha() && other.has_straight_alpha() {
             true => alpha.clone(),
             false => builder.mix("strength", &self.strength, &other.strength, factor),
         };
         if self.strength.is(0.0) {
-            return Self { strength, alpha, ..other.clone() };
+            return Self { strength, alpha, passing, ..other.clone() };
         } else if other.strength.is(0.0) {
-            return Self { strength, alpha, ..self.clone() };
+            return Self { strength, alpha, passing, ..self.clone() };
         }
         let factor = &share_of_second([&self.strength, &other.strength], &strength, factor, builder);
         let mut mixed = self.merge(other, builder, |weights, builder| {
@@ -106,7 +116,7 @@ impl Shading {
         });
         mixed.total = builder.mix("weight", &self.total, &other.total, factor);
         mixed.emission = builder.mix("mixed emission", &self.emission, &other.emission, factor);
-        Self { strength, alpha, ..mixed }
+        Self { strength, alpha, passing, ..mixed }
     }
 
     pub fn add(&self, other: &Self, builder: &mut Builder) -> Self {
@@ -124,7 +134,8 @@ impl Shading {
         } else {
             self.premultiplied(builder).add_light(&other.premultiplied(builder), builder)
         };
-        Self { alpha, ..light }
+        let passing = self.both_passing(other, builder).map(|[a, b]| builder.add("passing", &a, &b));
+        Self { alpha, passing, ..light }
     }
 
     /// The two have the same strength.
