@@ -98,11 +98,14 @@ pub fn declarations(model: &ExportModel, shader: &ShaderPass<'_>) -> String {
             "uniform sampler2D {name} : {hint}, repeat_disable;\n\nvec2 msSize_{id}() {{\n    return {size};\n}}\n\n"
         );
         let mut body = format!("    return {read};\n");
-        if is_godots && shader.role.is_spatial() && drawn.source == RenderTexture::Builtin(Builtin::SceneColor) {
-            _ = write!(text, "vec4 msSample_{id}(vec2 msUv) {{\n{body}}}\n\n");
-            body = include_str!("screen_filter.gdshaderinc")
-                .replace("MS_SIZE", &format!("msSize_{id}"))
-                .replace("MS_SAMPLE", &format!("msSample_{id}"));
+        let filter = match drawn.source {
+            RenderTexture::Builtin(Builtin::SceneColor) => Some(include_str!("screen_filter.gdshaderinc")),
+            RenderTexture::Builtin(Builtin::BlurredScene) => Some(include_str!("screen_blur.gdshaderinc")),
+            _ => None,
+        };
+        if let Some(filter) = filter.filter(|_| is_godots && shader.role.is_spatial()) {
+            _ = write!(text, "vec4 msSample_{id}(vec2 msUv, float msLevel) {{\n{body}}}\n\n");
+            body = filter.replace("MS_SIZE", &format!("msSize_{id}")).replace("MS_SAMPLE", &format!("msSample_{id}"));
         }
         _ = write!(text, "vec4 msRead_{id}(vec2 msUv, float msLevel) {{\n{body}}}\n\n");
     }
