@@ -16,7 +16,7 @@ use crate::compile::{Analysis, Compilation, Cull, Field, Mode, PassDesc, Program
 use crate::diagnostic::{Diagnostic, Problems, Subject};
 use crate::files::Reads;
 use crate::graph::{Builtin, Domain, Edit, Graph, NodeIndex, OUTPUT, RenderTexture};
-use crate::library::{Body, Library, PassKind};
+use crate::library::{Body, Library, LitInput, PassKind};
 
 /// What a graph is translated for.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub(super) struct TranslatedShader {
     model: Option<ExportModel>,
     /// Not yet located in a file.
     problems: Vec<Diagnostic>,
-    /// The node that [`transmission`] has added. The user's graph has its inputs on the output.
+    /// The node that [`transmission`] has added. Its problems are reported on the output.
     glass: Option<String>,
 }
 
@@ -64,10 +64,8 @@ impl TranslatedShader {
         let mut problems = self.problems.clone();
         problems.extend(model.iter().flat_map(|model| dialect.refusals(model)));
         for problem in &mut problems {
-            if let Subject::Node { id, .. } = &mut problem.subject
-                && self.glass.as_ref() == Some(id)
-            {
-                OUTPUT.clone_into(id);
+            if matches!(&problem.subject, Subject::Node { id, .. } if self.glass.as_ref() == Some(id)) {
+                problem.subject = Subject::port(OUTPUT, LitInput::Transmission.name());
             }
         }
         graph.locate(&mut problems);
@@ -196,8 +194,10 @@ impl ModelBuilder<'_> {
         let graph = self.graph;
         let Translation { engine, dialect, library, cache, slot } = self.to;
         for param in graph.params().keys().filter(|param| shader.is_static_param(param)) {
-            let message =
-                format!("it picks an option, so its value is compiled in, and {} cannot change that", engine.title());
+            let message = format!(
+                "it picks an option or the render state, so its value is compiled in, and {} cannot change that",
+                engine.title()
+            );
             let problem = Diagnostic::error(message).help("for another choice, export a material that overrides it");
             self.problems.push(problem.on(Subject::param(param, None)).into_warning());
         }

@@ -61,7 +61,7 @@ impl OffscreenPass {
     /// The error for an engine that cannot run it.
     pub fn refusal(&self, engine: &str) -> Diagnostic {
         let help = match self.desc.kind {
-            _ if self.desc.view == View::Mirror => "use a reflection probe there, or reflect an environment",
+            _ if self.desc.view == View::Mirror => "reflect an environment, or in an engine use a reflection probe",
             PassKind::Scene | PassKind::Depth => "use Scene Color or Scene Depth, which read what is behind",
             _ => "bake what it draws, and use that image",
         };

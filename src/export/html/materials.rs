@@ -5,13 +5,13 @@ use super::scene::{ShownScene, ShownSlot};
 use crate::assets::MAIN_MATERIAL;
 use crate::compile::PassDesc;
 use crate::compile::slot_variants::edited;
-use crate::diagnostic::{Diagnostic, Problems, Subject};
+use crate::diagnostic::{Diagnostic, Problems};
 use crate::export::builder::Translation;
 use crate::export::model::{ExportModel, Pass};
 use crate::export::preview_only::is_backdrop;
 use crate::export::{Engine, ExportCache};
 use crate::files::{self, Reads};
-use crate::graph::{Domain, Edit, Graph, OUTPUT};
+use crate::graph::{Domain, Edit, Graph};
 use crate::library::{Library, PassKind};
 
 const PLAIN: &str = include_str!("../../live/resources/under_effect.graph.toml");
@@ -99,8 +99,9 @@ impl Translator<'_> {
         if bare.is_none_or(|bare| self.add(&bare, slots, true).is_err()) {
             return Err(problems);
         }
-        let message = format!("the backdrops are left out: for {}", problems.into_first_error().headline());
-        Ok(Some(Diagnostic::error(message).on(Subject::node(OUTPUT)).into_warning()))
+        let mut problem = problems.into_first_error();
+        problem.message += ", so the backdrops are left out";
+        Ok(Some(problem.into_warning()))
     }
 
     /// Adds a graph that the scene assigns to these slots.

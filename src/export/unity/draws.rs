@@ -3,7 +3,7 @@
 use crate::compile::{Blend, Cull};
 use crate::export::lighting::Lighting;
 use crate::export::model::{ExportModel, Pass};
-use crate::graph::{Domain, OUTPUT};
+use crate::graph::{Builtin, Domain, OUTPUT};
 
 /// URP's 3D renderers draw one pass for each of these `LightMode` tags, in this order.
 pub const URP_MODES: [&str; 3] = ["SRPDefaultUnlit", "UniversalForward", "UniversalForwardOnly"];
@@ -109,7 +109,7 @@ pub fn urp_can_split(model: &ExportModel) -> bool {
 /// Whether the output has a `ShadowCaster` pass. The built-in pipeline also draws its depth texture with that pass.
 pub fn has_shadow_caster(model: &ExportModel, output: &Pass, pipeline: Pipeline) -> bool {
     let is_for_depth = pipeline == Pipeline::BuiltIn && Queue::of(model, pipeline).is_opaque();
-    is_for_depth || output.state.cast_shadows.unwrap_or(!output.state.blends())
+    is_for_depth || output.state.is_in_shadow_maps(output.code.reads_builtin(Builtin::BlurredScene))
 }
 
 /// A SubShader's passes. The colour passes come first, in the model's order.

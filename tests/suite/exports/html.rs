@@ -112,7 +112,7 @@ lights.spot = { position = [9, 9, 0], color = [0, 30, 60], angle = 70 }
 lights.lamp = { position = [0, 1, 2], color = [3, 0.5, 0.5] }
 objects.cubes = { mesh = "cube", scale = 0.4, material = "numbered.graph.toml", instances = { count = 4, spacing = 3 } }
 objects.ball = { mesh = "sphere", position = [0, 0.6, 0] }
-objects.sign = { mesh = "quad", position = [0, 2.2, -1], material = "sign.graph.toml" }
+objects.sign = { mesh = "quad", position = [0, 2.2, -1], rotation = [-50, 0, 0], material = "sign.graph.toml" }
 objects.veil = { mesh = "quad", position = [0.5, 2.2, 0], material = "veil.graph.toml" }
 "##;
 

@@ -176,7 +176,9 @@ export class Renderer {
         const { texture, pass } = draw.samplers[name];
         return isReady({ texture, pass }) ? this.#texture(draw.samplers[name], null) : this.blank;
       });
-      this.#rasterize(draw, program, textures, target, lens);
+      // A surface that blends may cast a shadow too.
+      const state = { ...draw.state, blend: null, depthTest: "LESS", writesDepth: true };
+      this.#rasterize({ ...draw, state }, program, textures, target, lens);
     }
   }
 

@@ -54,6 +54,7 @@ fn glass_emits_what_lies_behind_it_in_place_of_its_diffuse_colour() {
         assert_near(rgb(&drawn, 35, 24), [0.25, 0.125, 0.25], 1e-5);
         assert_near(rgb(&drawn, 36, 24), [0.75 * u, 0.375 * (1.0 - v), 1.0 + 0.75 * 0.25], 0.01);
     }
+    assert!(!text(&export, "test.shader").contains("ShadowCaster"));
     assert_mentions(&warnings(&export), &["Opaque Texture", "test.graph.toml:2"]);
 }
 
