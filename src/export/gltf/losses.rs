@@ -82,6 +82,7 @@ pub fn of_value(port: &str, reflection: &Reflection, follows_view: bool) -> Vec<
     let frozen = [
         (follows_view, "this changes with the view, and is baked as the scene's camera sees it"),
         (reflection.is_animated(), "this changes with time, and is baked at the scene's `time`"),
+        (reads.contains(SceneField::MorphWeights), "this follows the morph weights, and is baked in the scene's pose"),
         (reads_lights, "this follows the lights, and is baked under those of the scene"),
         (reads_passes, "this reads what the scene or a pass draws, and is baked from one frame of that"),
     ];

@@ -286,12 +286,12 @@ fn a_uv_pass_is_drawn_in_the_meshs_own_uvs() {
 #[test]
 fn what_a_bake_freezes_or_drops_is_named() {
     let more = "nodes.rim = { type = 'fresnel' }\nnodes.clock = { type = 'time' }\nnodes.sun = { type = 'light' }\n\
-        nodes.hull = { type = 'mesh_pass', cull = 'front' }";
-    let output = "type = 'lit', roughness = '@rim', metallic = '@clock', color = '@sun.color', ior = '@stripe', \
+        nodes.hull = { type = 'mesh_pass', cull = 'front' }\nnodes.smile = { type = 'morph_weight' }";
+    let output = "type = 'lit', occlusion = '@smile', roughness = '@rim', metallic = '@clock', color = '@sun.color', ior = '@stripe', \
         blend = 'additive', shadow = 0.5";
     let said = bake(more, output, "sphere").said;
     assert_mentions(&said, &["with the view", "with time", "follows the lights", "average", "additive blending"]);
-    assert_mentions(&said, &["`hull`", "in its own way"]);
+    assert_mentions(&said, &["`hull`", "in its own way", "morph weights"]);
 }
 
 #[test]

@@ -52,6 +52,11 @@ pub fn read(bytes: &[u8], path: &Path, reads: &mut Reads) -> Result<Mesh, String
     let mut materials = IndexSet::new();
     let mut rig = rig::read(&scene, bytes.len())?;
     for (node, fbx_mesh) in mesh_nodes() {
+        if rig::has_dual_quaternion_skin(fbx_mesh) {
+            let name = &node.element.name;
+            mesh.warnings
+                .push(format!("the dual quaternion skin of `{name}` is linear here, as in glTF and the engines"));
+        }
         let to_world = matrix(&node.geometry_to_world);
         let transform = if rig.is_some() { mirroring_of(to_world) } else { to_world };
         let blend_shapes = (!fbx_mesh.blend_deformers.is_empty()).then(|| BlendShapes::new(fbx_mesh, transform));

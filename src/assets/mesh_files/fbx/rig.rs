@@ -159,3 +159,8 @@ fn influences(skin: &ufbx::SkinDeformer, source: u32) -> Vec<(usize, f32)> {
         None => vec![(skin.clusters.len(), 1.0)],
     }
 }
+
+pub fn has_dual_quaternion_skin(mesh: &ufbx::Mesh) -> bool {
+    let is_used = |vertex: &ufbx::SkinVertex| vertex.dq_weight > 0.0;
+    mesh.skin_deformers.first().is_some_and(|skin| skin.vertices.iter().any(is_used))
+}
