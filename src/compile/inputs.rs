@@ -58,7 +58,7 @@ pub fn resolve(
     };
     if let PortType::Options(options) = &input.ty {
         return match value {
-            Value::Param(_) => option_from_param(analysis, graph, value, options),
+            Value::Param(_) => option_from_param(analysis, graph, value, input, options),
             _ => option(value, options).map(Some),
         };
     }
@@ -166,10 +166,17 @@ fn option(value: &Value, options: &[String]) -> Result<Arg, Diagnostic> {
     }
 }
 
-/// Uses an int or bool parameter's compile-time value as an index into the options.
-fn option_from_param(analysis: &Analysis, graph: &Graph, param: &Value, options: &[String]) -> Resolved {
+/// Uses an int or bool parameter's compile-time value as an index into the options, unless it is a bool on a switch.
+fn option_from_param(analysis: &Analysis, graph: &Graph, param: &Value, input: &Input, options: &[String]) -> Resolved {
     let Some(arg) = follow(analysis, graph, param)? else { return Ok(None) };
     let position = analysis.constant(graph, &arg, arg.ty).filter(|&position| position < options.len());
+    let switched = ["off", "on"].map(|name| options.iter().position(|option| option == name));
+    let position = match switched {
+        [Some(off), Some(on)] if input.is_on_or_off && arg.ty == Type::Bool => {
+            position.map(|value| if value == 0 { off } else { on })
+        }
+        _ => position,
+    };
     position.map(|position| Some(arg.fixed_at(position, Type::Int))).ok_or_else(|| {
         let last = options.len() - 1;
         Diagnostic::error(format!("{param} must be an int from 0 to {last} to choose an option")).choices("", options)

@@ -140,7 +140,7 @@ pub enum EditError {
     #[error("the name `{0}` is taken")]
     Taken(String),
     /// Materials may still set another parameter by this name.
-    #[error("materials may still call `{owner}` `{name}`; to reuse the name, remove it from that one's former names")]
+    #[error("`{name}` is a former name of `{owner}`; to reuse it, remove it from Former Names")]
     FormerName {
         /// The name that was asked for.
         name: String,

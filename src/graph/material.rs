@@ -273,10 +273,14 @@ impl Graph {
 }
 
 impl Graph {
-    /// The parameter that a program or a command line names.
+    /// The parameter that a program or a command line names, by its current name or a former one.
     pub(crate) fn named_param(&self, name: &str) -> Result<&Param, Diagnostic> {
         let unknown = || Diagnostic::error(format!("unknown parameter `{name}`")).choices(name, self.params().keys());
-        self.params().get(name).ok_or_else(unknown)
+        self.params().get(self.current_name(name)).ok_or_else(unknown)
+    }
+
+    fn current_name<'n>(&'n self, name: &'n str) -> &'n str {
+        self.former_owner(name).filter(|_| !self.params.contains_key(name)).map_or(name, String::as_str)
     }
 
     /// Gives a parameter a value, as a material would. An image's path is relative to the current folder.
@@ -284,7 +288,7 @@ impl Graph {
         let refused = |why: String| Diagnostic::error(why).on(Subject::param(name, None));
         let current_folder = files::absolute(Path::new("."));
         let param = self.named_param(name)?.overridden(value, &current_folder, &self.folder()).map_err(refused)?;
-        self.apply(Edit::SetParam { name: name.to_owned(), param })
+        self.apply(Edit::SetParam { name: self.current_name(name).to_owned(), param })
             .map(drop)
             .map_err(|error| refused(error.to_string()))
     }

@@ -241,6 +241,8 @@ pub struct Input {
     pub eval_rate: EvalRate,
     /// Earlier names of the input, which graph files may still use.
     pub(crate) former_names: Vec<String>,
+    /// Whether a bool picks its option `on` or `off`, and not its first or second.
+    pub(crate) is_on_or_off: bool,
 }
 
 /// Says that where an input's last channel is 0, another input does not show.
@@ -300,6 +302,7 @@ impl Input {
             shape: TextureShape::Flat,
             eval_rate: EvalRate::Plain,
             former_names: Vec::new(),
+            is_on_or_off: false,
         }
     }
 

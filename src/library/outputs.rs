@@ -81,7 +81,8 @@ fn described(name: &str, ty: PortType, description: &str) -> Input {
 }
 
 pub fn option_input(name: &str, options: &[&str], description: &str) -> Input {
-    described(name, PortType::Options(options.iter().map(|&option| option.to_owned()).collect()), description)
+    let ty = PortType::Options(options.iter().map(|&option| option.to_owned()).collect());
+    Input { is_on_or_off: options.contains(&"on"), ..described(name, ty, description) }
 }
 
 /// A whole number that takes no wire.

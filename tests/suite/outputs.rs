@@ -200,6 +200,39 @@ fn an_exr_holds_added_light_with_its_own_alpha_and_compare_sees_both() {
 }
 
 #[test]
+fn compare_tells_two_multiplying_tints_of_one_brightness_apart() {
+    let folder = Folder::new();
+    for (name, color) in [("a", "[1, 0.3, 0.1]"), ("b", "[0.1, 0.55, 0.28]")] {
+        folder
+            .write(&format!("{name}.graph.toml"), output("", "unlit", &format!("color = {color}; blend = 'multiply'")));
+    }
+    folder.run("compare a.graph.toml b.graph.toml --size 16x16").exits(1, &[]);
+    folder.run("compare a.graph.toml a.graph.toml --size 16x16").exits(0, &[]);
+}
+
+#[test]
+fn a_bool_parameter_turns_an_option_on_and_off_under_its_former_name_too() {
+    let folder = Folder::new();
+    let params = "params.shaded = { type = 'bool', former_names = ['dim'] }
+        nodes.sun = { type = 'light' }
+        [scene]
+        shadows = true
+        lights.sun.direction = [1, 0, 1]
+        objects.card = { mesh = 'quad' }
+        objects.roof = { mesh = 'quad', position = [1, 0, 1], scale = 0.5 }";
+    for option in ["receive_shadows", "cast_shadows"] {
+        let keys = format!("color = '@sun.attenuation'; {option} = '$shaded'");
+        folder.write("g.graph.toml", output(params, "unlit", &keys));
+        for value in [false, true] {
+            folder.run(&format!("render g.graph.toml --ortho --size 32x32 --set dim={value} -o g.png")).ok();
+            let picture = image::open(folder.path("g.png")).unwrap().into_rgba8();
+            let has_shadow = picture.pixels().any(|pixel| pixel.0 == [0, 0, 0, 255]);
+            assert_eq!(has_shadow, value, "{option} = {value}");
+        }
+    }
+}
+
+#[test]
 fn what_depends_on_the_depth_of_opaque_objects_is_drawn_after_them() {
     let folder = Folder::new();
     folder.write("wall.graph.toml", output("", "unlit", "color = [0, 0, 1]"));

@@ -15,11 +15,13 @@ use super::pixels::{Depth, Pixels};
 use super::side_by_side;
 use crate::assets::{Encoding, ImageSource, Picture};
 use crate::cli::pipeline;
+use crate::compile::Blend;
+use crate::compile::slot_variants::edited;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::{self, Reads};
 use crate::graph::diff::{self, GraphChange};
-use crate::graph::{ColorSpace, Graph};
-use crate::library::Library;
+use crate::graph::{ColorSpace, Edit, Graph, Node, free_name};
+use crate::library::{Library, PassKind};
 use crate::live::{Build, Shot, Studio};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -62,6 +64,20 @@ impl Comparison {
 struct Drawn {
     graph: Option<Graph>,
     picture: Result<Picture, Problems>,
+}
+
+/// How the graphs of one pair are drawn.
+struct Staging {
+    shot: Shot,
+    /// Whether the other side is an image.
+    has_reference: bool,
+}
+
+/// The graph before a white backdrop. On a transparent one, a surface that multiplies shows no hue.
+fn on_white(graph: &Graph) -> Option<Graph> {
+    let id = free_name("backdrop", |id| graph.node(id).is_some());
+    let backdrop = Node::new(id, PassKind::Screen.name()).with("color", 1.0).with("order", -1000.0);
+    edited(graph, &[Edit::AddNode(backdrop)])
 }
 
 /// What the pairs of one command share.
@@ -109,11 +125,12 @@ impl<'c> Comparer<'c> {
         let depth = reference.map_or(own_depth, Pixels::depth);
         let size = if self.shot.matcap { UVec2::splat(size.min_element()) } else { size };
         let shot = Shot { size, keeps_alpha: depth == Depth::Float, ..self.shot.clone() };
+        let staging = Staging { shot, has_reference: reference.is_some() };
 
         let mut graphs = [None, None];
         for (index, side) in pair.sides.iter().enumerate() {
             let Some(side) = side.as_ref().filter(|side| !side.is_image()) else { continue };
-            let Drawn { graph, picture } = self.draw_side(side, &shot, &mut comparison.reads);
+            let Drawn { graph, picture } = self.draw_side(side, &staging, &mut comparison.reads);
             graphs[index] = graph;
             let encoding = Encoding { color_space, sixteen_bit: depth == Depth::Sixteen };
             match picture {
@@ -150,13 +167,13 @@ impl<'c> Comparer<'c> {
     }
 
     /// A copy is drawn in a checkout. Each try tells which files it missed, until it misses none that exist.
-    fn draw_side(&self, side: &Side, shot: &Shot, reads: &mut Reads) -> Drawn {
-        let Some(origin) = &side.origin else { return self.draw(&side.file, shot, reads) };
+    fn draw_side(&self, side: &Side, staging: &Staging, reads: &mut Reads) -> Drawn {
+        let Some(origin) = &side.origin else { return self.draw(&side.file, staging, reads) };
         let draw_in_checkout = |reads: &mut Reads| -> Result<Drawn, Diagnostic> {
             let checkout = Checkout::new(&side.file, origin)?;
             loop {
                 let mut tried = Reads::default();
-                let mut drawn = self.draw(&checkout.file, shot, &mut tried);
+                let mut drawn = self.draw(&checkout.file, staging, &mut tried);
                 let mut fetched = checkout.fetch(&tried)?;
                 if fetched.is_empty() {
                     reads.note_files(tried.paths().filter_map(|path| checkout.original(path)));
@@ -172,16 +189,22 @@ impl<'c> Comparer<'c> {
         draw_in_checkout(reads).unwrap_or_else(|problem| Drawn { graph: None, picture: Err(problem.into()) })
     }
 
-    fn draw(&self, file: &Path, shot: &Shot, reads: &mut Reads) -> Drawn {
+    fn draw(&self, file: &Path, staging: &Staging, reads: &mut Reads) -> Drawn {
         match Graph::load_recorded(file, reads) {
-            Ok(graph) => Drawn { picture: self.picture(graph.clone(), shot, reads), graph: Some(graph) },
+            Ok(graph) => Drawn { picture: self.picture(graph.clone(), staging, reads), graph: Some(graph) },
             Err(problem) => Drawn { graph: None, picture: Err(problem.into()) },
         }
     }
 
-    fn picture(&self, mut graph: Graph, shot: &Shot, reads: &mut Reads) -> Result<Picture, Problems> {
+    fn picture(&self, mut graph: Graph, staging: &Staging, reads: &mut Reads) -> Result<Picture, Problems> {
+        let shot = &staging.shot;
         let mut problems = self.options.settings.apply(&mut graph);
-        let build = Build::of(graph, &self.library);
+        let mut build = Build::of(graph, &self.library);
+        let multiplies = build.shader.as_ref().is_some_and(|shader| shader.reflection.state.blend == Blend::Multiply);
+        if let Some(backed) = build.graph.as_deref().filter(|_| multiplies && !staging.has_reference).and_then(on_white)
+        {
+            build = Build::of(backed, &self.library);
+        }
         reads.extend(&build.inputs());
         let Some((graph, shader)) = build.graph.as_ref().zip(build.shader.as_ref()).filter(|_| problems.is_empty())
         else {
