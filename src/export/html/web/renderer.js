@@ -177,6 +177,7 @@ export class Renderer {
         return isReady({ texture, pass }) ? this.#texture(draw.samplers[name], null) : this.blank;
       });
       // A surface that blends may cast a shadow too.
+      /** @type {RenderState} */
       const state = { ...draw.state, blend: null, depthTest: "LESS", writesDepth: true };
       this.#rasterize({ ...draw, state }, program, textures, target, lens);
     }
