@@ -106,7 +106,7 @@ impl Resources {
         described["state"] = state_of(pass.state);
         described["turn"] = draw.turn().into();
         described["order"] = draw.order().into();
-        described["priority"] = draw.sort_priority().into();
+        described["priority"] = pass.state.sort_priority.into();
         described["isTransparent"] = draw.is_transparent().into();
         described["discards"] = pass.discards().into();
         if let Some(slot) = slot {

@@ -52,15 +52,9 @@ impl Draw<'_> {
     /// Whether it shows what lies behind it.
     pub fn is_transparent(&self) -> bool {
         self.pass.state.follows_opaque()
-            || self.sort_priority() != 0
             || self.pass.code.drawn.iter().any(|drawn| {
                 drawn.is_of_scene() || drawn.pass(self.model).is_some_and(|pass| pass.desc.phase == RenderPhase::Screen)
             })
-    }
-
-    /// The priority of its material, which the mesh passes share with the output.
-    pub fn sort_priority(&self) -> i32 {
-        self.model.output().map_or(0, |output| output.state.sort_priority)
     }
 
     pub fn is_in_depth_pass(&self, view: View) -> bool {
